@@ -1,0 +1,1 @@
+"""Tells who wrote a piece of handwriting, and how sure that is."""

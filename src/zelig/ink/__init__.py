@@ -1,0 +1,1 @@
+"""A page to its ink: clean-up, size, lines and words."""

@@ -1,0 +1,1 @@
+"""Figures of merit, as small functions of scores and labels."""

@@ -1,0 +1,1 @@
+"""Ink to a style vector, and fitting that encoder."""

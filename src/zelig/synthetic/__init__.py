@@ -1,0 +1,1 @@
+"""Made-up writers, and other pens, papers and cameras for real ones."""
