@@ -11,7 +11,7 @@ from zelig.arrays import Floats, Mask
 PITCH = 20
 """The usual distance, in mask pixels, between neighbouring strokes of a line."""
 
-_EDGE_PER_LETTER = 4.0 * PITCH
+_EDGE_PER_LETTER = 6.0 * PITCH
 
 
 @dataclass(frozen=True, eq=False)
