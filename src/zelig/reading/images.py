@@ -1,0 +1,180 @@
+"""Raster files, known by their content."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from itertools import count
+from typing import Any, BinaryIO
+
+import cv2
+import numpy as np
+from PIL import ExifTags, Image, UnidentifiedImageError
+
+from zelig.arrays import Pixels
+from zelig.errors import UnreadableError, ZeligError
+from zelig.reading.colours import pixels_of_array, pixels_of_image
+from zelig.reading.formats import READABLE, format_of
+from zelig.reading.limits import MOST_PIXELS, check_page_count, check_size, too_many_pixels
+from zelig.reading.resolution import credible_dpi, with_square_pixels
+
+# Pillow's own guard is global, and by default refuses a 200-megapixel scan.
+if Image.MAX_IMAGE_PIXELS is not None:
+    Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MOST_PIXELS)
+
+_TAG = ExifTags.Base
+_THUMBNAIL_OR_MASK = 0b101
+
+
+def count_image_pages(file: BinaryIO) -> int:
+    with _opened(file) as image:
+        return sum(1 for _ in _page_frames(image))
+
+
+def read_image_page(file: BinaryIO, number: int) -> tuple[Pixels, float | None]:
+    """A page's pixels and credible resolution. Raises IndexError past the last page."""
+    with _opened(file) as image:
+        frames = enumerate(_page_frames(image), start=1)
+        frame = next((frame for page, frame in frames if page == number), None)
+        if frame is not None:
+            if isinstance(frame, Exception):
+                raise frame
+            check_size(*image.size)
+            return _as_shown(image, file, frame)
+    raise IndexError(number)
+
+
+def read_pillow_image(image: Image.Image) -> tuple[Pixels, float | None]:
+    """The current frame of an image that the caller opened or made."""
+    with _damage_explained():
+        check_size(*image.size)
+        return _as_shown(image, None, 0)
+
+
+@contextmanager
+def _damage_explained() -> Iterator[None]:
+    try:
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", module=r"PIL\.")
+            yield
+    except (ZeligError, MemoryError):
+        raise
+    except Image.DecompressionBombError as error:
+        raise too_many_pixels("the image") from error
+    # Decoders fail on damaged data with errors of every kind.
+    except Exception as error:
+        detail = "" if isinstance(error, UnidentifiedImageError) else f" ({str(error).strip()})"
+        raise UnreadableError(
+            f"the image is truncated or damaged{detail}; copy or scan it again"
+        ) from error
+
+
+@contextmanager
+def _opened(file: BinaryIO) -> Iterator[Image.Image]:
+    kind = format_of(file)
+    if kind is None:
+        raise UnreadableError(f"it is not an image or a PDF; save it as one of {READABLE}")
+    if kind == "HEIF":
+        _register_heif()
+    with _damage_explained(), Image.open(file, formats=[kind]) as image:
+        yield image
+
+
+@cache
+def _register_heif() -> None:
+    try:
+        import pillow_heif
+    except ImportError as error:
+        raise UnreadableError(
+            "HEIC photos need the heic extra: pip install 'zelig[heic]', or save it as JPEG"
+        ) from error
+    pillow_heif.register_heif_opener()
+
+
+def _page_frames(image: Image.Image) -> Iterator[int | Exception]:
+    """Seek to each frame that is a page. One that cannot be reached is the last, as its error."""
+    # A photo's further frames are depth maps and previews.
+    if image.format not in ("TIFF", "GIF", "WEBP", "PNG"):
+        yield 0
+        return
+    for frame in count():
+        check_page_count(frame)
+        try:
+            image.seek(frame)
+        except EOFError:
+            return
+        except Exception as error:
+            yield error
+            return
+        check_size(*image.size)
+        if not (frame and _tiff_tag(image, _TAG.NewSubfileType, 0) & _THUMBNAIL_OR_MASK):
+            yield frame
+
+
+def _tiff_tag(image: Image.Image, tag: int, default: Any) -> Any:
+    return getattr(image, "tag_v2", {}).get(tag, default)
+
+
+def _as_shown(image: Image.Image, file: BinaryIO | None, frame: int) -> tuple[Pixels, float | None]:
+    # Pillow turns a TIFF as it loads it, and then forgets that it did.
+    tiff_orientation = _tiff_tag(image, _TAG.Orientation, 1)
+    if file is not None and _has_deep_colour(image):
+        pixels = _decode_with_opencv(file, frame)
+        orientation = 1 if image.format == "TIFF" else _orientation(image)
+    else:
+        pixels = pixels_of_image(image)
+        orientation = _orientation(image)
+    white_is_zero = _tiff_tag(image, _TAG.PhotometricInterpretation, 1) == 0
+    if white_is_zero and image.mode.startswith("I;16"):
+        pixels = 255 - pixels
+    pixels = _upright(pixels, orientation)
+    across, down = (float(dpi) for dpi in image.info.get("dpi", (0, 0)))
+    if {orientation, tiff_orientation} & {5, 6, 7, 8}:
+        across, down = down, across
+    pixels, dpi = with_square_pixels(pixels, across, down)
+    return pixels, None if dpi and _is_photograph(image) else credible_dpi(dpi, pixels)
+
+
+def _has_deep_colour(image: Image.Image) -> bool:
+    """Pillow keeps the high byte of 16-bit colour, which is nearly empty with 12 bits in 16."""
+    tiles = getattr(image, "tile", None)
+    return (
+        image.mode in ("RGB", "RGBA")
+        and bool(tiles)
+        and ";16" in str(tiles[0].args)
+        and (image.format in ("PNG", "TIFF"))
+    )
+
+
+def _decode_with_opencv(file: BinaryIO, frame: int) -> Pixels:
+    file.seek(0)
+    data = np.frombuffer(file.read(), np.uint8)
+    done, frames = cv2.imdecodemulti(data, cv2.IMREAD_UNCHANGED, range=(frame, frame + 1))
+    if not done:
+        raise OSError("its data ends early")
+    samples = frames[0]
+    swap = cv2.COLOR_BGRA2RGBA if samples.shape[2] == 4 else cv2.COLOR_BGR2RGB
+    return pixels_of_array(cv2.cvtColor(samples, swap, dst=samples))
+
+
+def _orientation(image: Image.Image) -> int:
+    try:
+        return int(image.getexif().get(_TAG.Orientation, 1))
+    except (SyntaxError, ValueError, TypeError, OSError):
+        return 1  # Viewers show a picture whose EXIF block is damaged.
+
+
+def _upright(pixels: Pixels, orientation: int) -> Pixels:
+    if orientation in (5, 6, 7, 8):
+        pixels = cv2.transpose(pixels)
+    flip = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}.get(orientation)
+    return pixels if flip is None else cv2.flip(pixels, flip)
+
+
+def _is_photograph(image: Image.Image) -> bool:
+    """Cameras write 180, 300 or 350 dpi however far away the paper was."""
+    try:
+        settings = image.getexif().get_ifd(ExifTags.IFD.Exif)
+    except (SyntaxError, ValueError, TypeError, OSError):
+        return False
+    return _TAG.FocalLength in settings or _TAG.ExposureTime in settings
