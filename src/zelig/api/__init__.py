@@ -1,0 +1,1 @@
+"""The gallery and the public functions: batches of pages through the layers below."""

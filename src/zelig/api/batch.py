@@ -1,0 +1,169 @@
+"""Mapping a function over pages or their ink: in input order, with failures as results."""
+
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, Generic, TypedDict, TypeVar, Unpack
+
+from zelig.api.rows import Failure, Place
+from zelig.api.workers import Pool, Ready, open_pool
+from zelig.errors import NoHandwritingError, PageError, TooLargeError, ZeligError
+from zelig.ink.finding import find_ink
+from zelig.ink.ink import Ink
+from zelig.reading.page import Page, Region
+from zelig.reading.sources import Inputs as Inputs
+from zelig.reading.sources import Source, count_pages, find_sources, read_page
+
+Value = TypeVar("Value")
+
+Progress = Callable[[int, int | None], None]
+"""Called with the pages done and those known so far, which grow as long documents are opened."""
+
+
+class ReadingOptions(TypedDict, total=False):
+    region: Region | str | Sequence[int] | None
+    dpi: float | None
+    layout: bool | str | os.PathLike[str]
+    zones: Sequence[str]
+
+
+class WorkerOptions(TypedDict, total=False):
+    jobs: int | None
+    scheduler: str | None
+    progress: Progress | None
+
+
+class BatchOptions(ReadingOptions, WorkerOptions, total=False):
+    """The keywords that every function of pages takes. See docs/python.md."""
+
+
+@dataclass(frozen=True)
+class Task:
+    """A page to work on."""
+
+    source: Source
+    index: int
+    """Which of the batch's sources this is, from 0."""
+    page: int
+    page_count: int | None = None
+    """How many pages the file has; None until it has been opened."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Done(Task, Generic[Value]):
+    value: Value
+    layout: str | None = None
+
+    @property
+    def place(self) -> Place:
+        return Place(
+            path=self.source.path, page=self.page, region=self.source.region, layout=self.layout
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Failed(Task):
+    error: PageError
+    layout: str | None = None
+
+    @property
+    def blank(self) -> bool:
+        return isinstance(self.error, NoHandwritingError)
+
+    @property
+    def row(self) -> Failure:
+        return Failure(self.source.path, self.page, str(self.error))
+
+
+Recall = Callable[[Task], Done[Value] | Failed | None]
+
+
+def map_pages(
+    function: Callable[[Page], Value],
+    inputs: Inputs,
+    recall: Recall[Value] | None = None,
+    **options: Unpack[BatchOptions],
+) -> Iterator[Done[Value] | Failed]:
+    """`function` of each page. Workers must be able to import it, unless `jobs` is 0.
+
+    `recall` is asked first, in this process, and a page that it answers for is never decoded.
+    """
+    reading: dict[str, Any] = dict(options)
+    jobs, scheduler, progress = (reading.pop(name, None) for name in WorkerOptions.__annotations__)
+    total = None
+    if progress and (isinstance(inputs, Collection) or not isinstance(inputs, Iterable)):
+        total = sum(1 for _ in find_sources(inputs, **reading))
+        progress(0, total)
+    sources = find_sources(inputs, **reading)
+    with open_pool(jobs, scheduler) as pool:
+        for done, outcome in enumerate(_outcomes(pool, function, sources, recall), 1):
+            if progress:
+                total = total and total + len(_later_pages(outcome))
+                progress(done, total)
+            yield outcome
+
+
+def map_inks(
+    function: Callable[[Ink], Value], inputs: Inputs, **options: Unpack[BatchOptions]
+) -> Iterator[Done[Value] | Failed]:
+    """`function` of the handwriting on each page."""
+    return map_pages(partial(_of_ink, function), inputs, **options)
+
+
+def ink_of(page: Page) -> Ink:
+    return find_ink(page.pixels, dpi=page.dpi, areas=page.areas)
+
+
+def _of_ink(function: Callable[[Ink], Value], page: Page) -> Value:
+    return function(ink_of(page))
+
+
+def _outcomes(
+    pool: Pool,
+    function: Callable[[Page], Value],
+    sources: Iterable[Source],
+    recall: Recall[Value] | None,
+) -> Iterator[Done[Value] | Failed]:
+    """Even counting pages can crash a decoder, so a worker counts them as it does the first."""
+
+    def planned(task: Task) -> Task | Ready[Done[Value] | Failed]:
+        known = recall(task) if recall else None
+        return task if known is None else Ready(known)
+
+    def with_later_pages() -> Iterator[Task | Ready[Done[Value] | Failed]]:
+        for first in pool.map(work, map(planned, firsts), _failed):
+            yield Ready(first)
+            for page in _later_pages(first):
+                yield planned(Task(first.source, first.index, page, first.page_count))
+
+    work = partial(_work, function)
+    firsts = (Task(source, index, source.page or 1) for index, source in enumerate(sources))
+    return pool.map(work, with_later_pages(), _failed)
+
+
+def _later_pages(outcome: Task) -> range:
+    whole_file = outcome.page == 1 and outcome.source.page is None
+    return range(2, (outcome.page_count or 1) + 1 if whole_file else 2)
+
+
+def _work(function: Callable[[Page], Value], task: Task) -> Done[Value] | Failed:
+    layout = None
+    try:
+        task = replace(task, page_count=task.page_count or count_pages(task.source))
+        page = read_page(task.source, task.page)
+        layout = page.layout_file
+        return Done(**vars(task), value=function(page), layout=layout)
+    except PageError as error:
+        # A fresh error, because a traceback would keep the page's pixels alive.
+        return _failed(task, type(error)(str(error)), layout)
+    except MemoryError:
+        return _failed(task, TooLargeError("there is not enough memory; use fewer --jobs"))
+    except ZeligError:
+        raise
+    except Exception as error:
+        return _failed(task, PageError(f"a fault in Zelig ({error!r}); please report this page"))
+
+
+def _failed(task: Task, error: PageError, layout: str | None = None) -> Failed:
+    return Failed(**vars(task), error=error, layout=layout)

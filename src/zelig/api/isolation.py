@@ -1,0 +1,145 @@
+"""Calling a function in another process, so that a decoder's crash costs one page.
+
+Workers are fresh interpreters that talk over their standard streams. Unlike `multiprocessing`,
+this never imports the caller's script, is safe beside threads, and tells which call crashed.
+"""
+
+import atexit
+import os
+import pickle
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, TypeVar, cast
+
+from zelig.errors import PageError
+
+Item = TypeVar("Item")
+Value = TypeVar("Value")
+
+_IDLE_SECONDS = 300
+_WORKER_ENVIRONMENT = {
+    # There is a worker for each core already.
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "OPENCV_FOR_THREADS_NUM": "1",
+    # Let glibc reuse one page's buffers for the next, where it would fault them in anew.
+    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(128 << 20),
+}
+
+
+class CrashError(PageError):
+    """The process that worked on the page died, and so did a second one."""
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | _WORKER_ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,  # Ctrl-C is the caller's to handle.
+        )
+        self._requests = cast(IO[bytes], self._process.stdin)
+        self._replies = cast(IO[bytes], self._process.stdout)
+
+    def ask(self, request: bytes) -> bytes:
+        pickle.dump(request, self._requests)
+        self._requests.flush()
+        return cast(bytes, pickle.load(self._replies))
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        self._replies.close()
+        with suppress(OSError):
+            self._requests.close()
+
+
+_idle: list[_Worker] = []
+
+
+def call_isolated(function: Callable[[Item], Value], item: Item, folder: Path) -> Value:
+    """`function(item)` in a worker process whose working directory is `folder`."""
+    request = pickle.dumps((function, item, folder), pickle.HIGHEST_PROTOCOL)
+    # The first worker may have been killed from outside, or have retired while idle.
+    for hire in (_idle_or_new_worker, _Worker):
+        worker = hire()
+        try:
+            reply = worker.ask(request)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            worker.stop()
+            continue
+        _idle.append(worker)
+        value, error = pickle.loads(reply)
+        if error is not None:
+            raise error
+        return cast(Value, value)
+    raise CrashError(
+        "this page crashed the process that read it, twice: the file is damaged or needs more "
+        "memory than there is; save it again as PNG or TIFF"
+    )
+
+
+def _idle_or_new_worker() -> _Worker:
+    try:
+        return _idle.pop()
+    except IndexError:
+        return _Worker()
+
+
+@atexit.register
+def _stop_idle_workers() -> None:
+    while _idle:
+        _idle.pop().stop()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_idle.clear)
+
+
+def _answer(request: bytes) -> bytes:
+    try:
+        function, item, folder = pickle.loads(request)
+        # Another machine may lack the folder, and still share the files that absolute paths name.
+        os.chdir(folder if folder.is_dir() else Path(sys.executable).anchor)
+        return pickle.dumps((function(item), None), pickle.HIGHEST_PROTOCOL)
+    except Exception as error:
+        error.add_note(f"In the worker:\n{traceback.format_exc()}")
+        return pickle.dumps((None, error))
+
+
+def _listen(requests: queue.SimpleQueue[bytes]) -> None:
+    """Pass requests on, and end the process the moment its parent has gone, even in mid-call."""
+    try:
+        while True:
+            requests.put(pickle.load(sys.stdin.buffer))
+    finally:
+        os._exit(0)
+
+
+def _serve() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
+    os.dup2(2, 1)  # What a library prints must not end up among the replies.
+    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    with suppress(queue.Empty, BrokenPipeError):
+        while True:
+            pickle.dump(_answer(requests.get(timeout=_IDLE_SECONDS)), replies)
+            replies.flush()
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _serve()
