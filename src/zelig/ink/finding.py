@@ -55,7 +55,7 @@ def find_ink(pixels: Pixels, *, dpi: float | None = None, areas: Sequence[Floats
     dark &= inside
     strength = stroke_strength(dark, noise, noise_and_ink(dark, inside)[1])
     count, labels, stats, _ = cv2.connectedComponentsWithStats(above(strength, EDGE))
-    cores = np.bincount(labels[dark > max(0.5 * ink, 1.3 * noise)], minlength=count)
+    cores = np.bincount(labels[dark > max(0.3 * ink, 1.3 * noise)], minlength=count)
     longest = stats[:, 2:4].max(axis=1)
     drop = (cores < 4) | (
         (longest > 12 * PITCH) & (stats[:, 4] < 0.02 * longest**2) & (stats[:, 3] > 12 * PITCH)
