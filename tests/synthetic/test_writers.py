@@ -36,7 +36,7 @@ def test_a_letter_is_never_written_the_same_way_twice():
 @pytest.mark.parametrize("stroke_width", [3, 6])
 def test_the_stated_habits_are_the_true_ones(stroke_width):
     writer = replace(make_writer(2), stroke_width=stroke_width, letter_height=36, word_gap=50)
-    writing = write(writer, 0, text="on one sun can see some cows " * 3)
+    writing = write(writer, 0, text="o a n u c e m w " * 6)
     words = [word for line in writing.lines for word in line]
     assert writing.word_gap == pytest.approx(50, rel=0.1)
     assert np.median([word.box.height for word in words]) == pytest.approx(36, rel=0.15)

@@ -12,21 +12,16 @@ from zelig.arrays import Pixels
 from zelig.errors import UnreadableError
 from zelig.reading.limits import check_size
 
-_ROWS_AT_ONCE = 256
-_PLAIN_MODES = ("L", "LA", "RGB", "RGBA", "I", "F")
+_ROWS_AT_ONCE = 64
+# WebP has no grey mode, and its rounding leaves the channels of a grey page this far apart.
+_ROUNDING = 2
 
 
 def pixels_of_image(image: Image.Image) -> Pixels:
     check_size(*image.size)
     if image.mode == "CMYK" and image.info.get("icc_profile"):
         image = _through_profile(image)
-    elif "transparency" in image.info and image.mode in ("1", "L", "P", "RGB"):
-        image = image.convert("RGBA")
-    elif image.mode == "1" or (image.mode == "P" and _has_grey_palette(image)):
-        image = image.convert("L")
-    elif image.mode not in _PLAIN_MODES and not image.mode.startswith("I;16"):
-        image = image.convert("RGBA" if image.has_transparency_data else "RGB")
-    return pixels_of_array(_samples(image))
+    return pixels_of_array(_samples(image, _plain_mode(image)))
 
 
 def pixels_of_array(array: NDArray[Any]) -> Pixels:
@@ -45,16 +40,33 @@ def pixels_of_array(array: NDArray[Any]) -> Pixels:
     return _on_paper(pixels, _eight_bits(samples[..., -1])) if has_alpha else pixels
 
 
-def _samples(image: Image.Image) -> NDArray[Any]:
-    """The image as an array. Strips stay in the cache, and spare a second whole copy."""
-    width, height = image.size
-    if not width or not height:
+def _plain_mode(image: Image.Image) -> str:
+    if image.mode in ("I", "F", "LA") or image.mode.startswith("I;16"):
+        return image.mode
+    if image.has_transparency_data:
+        return "RGBA"
+    is_grey = image.mode in ("1", "L") or (image.mode == "P" and _has_grey_palette(image))
+    return "L" if is_grey else "RGB"
+
+
+def _samples(image: Image.Image, mode: str) -> NDArray[Any]:
+    """The image as an array. Strips stay in the cache, and spare further whole copies."""
+    if not image.width or not image.height:
         raise UnreadableError("the image has no pixels")
-    first = np.asarray(image.crop((0, 0, width, 1)))
-    samples = np.empty((height, *first.shape[1:]), first.dtype.newbyteorder("="))
-    for top in range(0, height, _ROWS_AT_ONCE):
-        bottom = min(height, top + _ROWS_AT_ONCE)
-        samples[top:bottom] = np.asarray(image.crop((0, top, width, bottom)))
+    if image.mode == "LAB":
+        image = image.convert(mode)  # Its colour transform is too slow to build for each strip.
+    first = np.asarray(image.crop((0, 0, image.width, 1)).convert(mode))
+    samples = np.empty((image.height, *first.shape[1:]), first.dtype.newbyteorder("="))
+    for top in range(0, image.height, _ROWS_AT_ONCE):
+        rows = samples[top : top + _ROWS_AT_ONCE]
+        strip = image.crop((0, top, image.width, top + len(rows)))
+        strip = strip if strip.mode == mode else strip.convert(mode)
+        if mode == "RGB":
+            # Pillow holds RGB in four bytes, and OpenCV drops the fourth much faster.
+            padded = np.frombuffer(strip.tobytes("raw", "RGBX"), np.uint8)
+            cv2.cvtColor(padded.reshape(len(rows), -1, 4), cv2.COLOR_RGBA2RGB, dst=rows)
+        else:
+            rows[:] = np.asarray(strip)
     return samples
 
 
@@ -100,11 +112,11 @@ def _grey_if_colourless(colour: Pixels) -> Pixels:
         return np.ascontiguousarray(colour[..., 0])
     colour = np.ascontiguousarray(colour)
     grey = np.empty(colour.shape[:2], np.uint8)
-    for top in range(0, len(colour), 64):
-        red, green, blue = cv2.split(colour[top : top + 64])
-        if cv2.norm(red, green, cv2.NORM_INF) or cv2.norm(green, blue, cv2.NORM_INF):
+    for top in range(0, len(colour), _ROWS_AT_ONCE):
+        red, green, blue = cv2.split(colour[top : top + _ROWS_AT_ONCE])
+        if max(cv2.norm(other, green, cv2.NORM_INF) for other in (red, blue)) > _ROUNDING:
             return colour
-        grey[top : top + 64] = green
+        grey[top : top + _ROWS_AT_ONCE] = green
     return grey
 
 

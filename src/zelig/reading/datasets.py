@@ -1,13 +1,12 @@
 """Pages with known writers, in the layouts that people keep them in."""
 
 import os
-import unicodedata
 from pathlib import Path
 
 from zelig.errors import TableError
 from zelig.reading.folders import page_files
 from zelig.reading.iam import is_iam, read_forms
-from zelig.reading.labels import read_labels
+from zelig.reading.labels import read_labels, writer_name
 from zelig.reading.sources import Source
 
 
@@ -34,4 +33,4 @@ def read_dataset(path: str | os.PathLike[str]) -> list[Source]:
 
 def _writer_of(root: Path, file: str) -> str | None:
     folder, *rest = Path(file).relative_to(root).parts or ("",)
-    return unicodedata.normalize("NFC", folder) if rest else None
+    return writer_name(folder) if rest else None

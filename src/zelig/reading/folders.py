@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from zelig.reading.formats import SUFFIXES, format_of
+from zelig.reading.formats import SUFFIX, format_of
 
 _SYSTEM_FOLDERS = {"__macosx", "@eadir", "$recycle.bin", "system volume information"}
 
@@ -39,7 +39,7 @@ def _walk(folder: str, visited: set[Path]) -> Iterator[str]:
         path = Path(entry.path)
         if entry.is_dir(follow_symlinks=False) or (entry.is_symlink() and path.is_dir()):
             yield from _walk(entry.path, visited)
-        elif path.suffix.lower() in SUFFIXES or _holds_pages(path):
+        elif SUFFIX.fullmatch(path.suffix) or _holds_pages(path):
             yield entry.path
 
 

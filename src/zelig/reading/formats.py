@@ -5,28 +5,7 @@ from typing import BinaryIO
 
 READABLE = "PNG, JPEG, TIFF, JPEG 2000, WebP, BMP, GIF, HEIC, AVIF or PDF"
 
-SUFFIXES = frozenset(
-    [
-        ".png",
-        ".jpg",
-        ".jpeg",
-        ".jpe",
-        ".jfif",
-        ".tif",
-        ".tiff",
-        ".jp2",
-        ".j2k",
-        ".jpf",
-        ".jpx",
-        ".webp",
-        ".bmp",
-        ".gif",
-        ".heic",
-        ".heif",
-        ".avif",
-        ".pdf",
-    ]
-)
+SUFFIX = re.compile(r"\.(png|jpe?g?|jfif|tiff?|jp[2fx]|j2k|webp|bmp|gif|hei[cf]|avif|pdf)", re.I)
 
 # The names are Pillow's. Naming the one decoder keeps its rarely used ones away from users' files.
 _SIGNATURES = {

@@ -118,7 +118,7 @@ def _tiff_tag(image: Image.Image, tag: int, default: Any) -> Any:
 def _as_shown(image: Image.Image, file: BinaryIO | None, frame: int) -> tuple[Pixels, float | None]:
     # Pillow turns a TIFF as it loads it, and then forgets that it did.
     tiff_orientation = _tiff_tag(image, _TAG.Orientation, 1)
-    if file is not None and _has_deep_colour(image):
+    if file is not None and _suits_opencv(image):
         pixels = _decode_with_opencv(file, frame)
         orientation = 1 if image.format == "TIFF" else _orientation(image)
     else:
@@ -135,15 +135,16 @@ def _as_shown(image: Image.Image, file: BinaryIO | None, frame: int) -> tuple[Pi
     return pixels, None if dpi and _is_photograph(image) else credible_dpi(dpi, pixels)
 
 
-def _has_deep_colour(image: Image.Image) -> bool:
-    """Pillow keeps the high byte of 16-bit colour, which is nearly empty with 12 bits in 16."""
-    tiles = getattr(image, "tile", None)
-    return (
-        image.mode in ("RGB", "RGBA")
-        and bool(tiles)
-        and ";16" in str(tiles[0].args)
-        and (image.format in ("PNG", "TIFF"))
-    )
+def _suits_opencv(image: Image.Image) -> bool:
+    """Pillow takes twice as long over WebP, and keeps only the high byte of 16-bit colour,
+    which is nearly empty with 12 bits in 16.
+    """
+    if image.format == "WEBP":
+        return not getattr(image, "is_animated", False)
+    if image.format not in ("PNG", "TIFF") or image.mode not in ("RGB", "RGBA"):
+        return False
+    interleaved = _tiff_tag(image, _TAG.PlanarConfiguration, 1) == 1
+    return interleaved and any(";16" in str(tile.args) for tile in getattr(image, "tile", ()))
 
 
 def _decode_with_opencv(file: BinaryIO, frame: int) -> Pixels:

@@ -16,6 +16,8 @@ _HANDS = {
     "left": ("l", "lh", "lefthand", "lefthanded"),
     "right": ("r", "rh", "righthand", "righthanded"),
 }
+# Three decimals are refused: 1,200 and 1.200 could each be 1200 or 1.2.
+_NUMBER = re.compile(r"(\d{1,9}(?:[.,](?:\d{1,2}|\d{4,}))?(?:e\+?0?\d)?)\s*(?:dpi|ppi)?")
 _NOT_KNOWN = {"", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unknown"}
 _NEITHER = {"u", "x", "other", "nonbinary", "diverse", "both", "ambidextrous", "mixed"}
 
@@ -37,7 +39,7 @@ def source_of(row: Row, column: str = "path", prefix: str = "") -> Source:
             page=None if page is None else int(page),
             region=None if region is None else Region.parse(region),
             dpi=_number(row, f"{prefix}dpi"),
-            writer=None if writer is None else unicodedata.normalize("NFC", writer),
+            writer=None if writer is None else writer_name(writer),
             gender=_class_of(row, f"{prefix}gender", _GENDERS),
             handedness=_class_of(row, f"{prefix}handedness", _HANDS),
         )
@@ -45,6 +47,11 @@ def source_of(row: Row, column: str = "path", prefix: str = "") -> Source:
         raise
     except UsageError as error:
         raise row.error(str(error)) from error
+
+
+def writer_name(typed: str) -> str:
+    """The one spelling of names that look the same: accents composed, and single plain spaces."""
+    return unicodedata.normalize("NFC", " ".join(typed.split()))
 
 
 def _known(row: Row, column: str) -> str | None:
@@ -56,8 +63,7 @@ def _number(row: Row, column: str) -> float | None:
     cell = _known(row, column)
     if cell is None:
         return None
-    # Three decimals are refused: 1,200 and 1.200 could each be 1200 or 1.2.
-    number = re.fullmatch(r"(\d{1,9}(?:[.,](?:\d{1,2}|\d{4,}))?)\s*(?:dpi|ppi)?", cell.casefold())
+    number = _NUMBER.fullmatch(cell.casefold())
     if not number:
         raise row.error(f"{column} is {cell!r}; write a plain number, with no thousands separator")
     return float(number[1].replace(",", "."))

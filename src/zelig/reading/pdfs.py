@@ -22,7 +22,7 @@ _MOST_VECTOR_PIXELS = 40_000_000
 _SCANNER_DPIS = (100, 150, 200, 240, 300, 400, 500, 600, 800, 1200, 2400)
 _LEAST_SCAN_SHARE = 0.1
 # PDFium rounds an image's edges outward, and would then resample it to one pixel more.
-_INSET = 0.02
+_INSET = 0.05
 
 _PDFIUM_LOCK = threading.Lock()
 
@@ -88,7 +88,11 @@ def _scan(
 ) -> tuple[Pixels, float | None]:
     """`images` are all that the page shows, or empty if it shows more."""
     grey = bool(images) and all(_is_grey(image) for image in images)
-    pixels = _render(page, box, scale, grey=grey, smooth=len(images) != 1)
+    one_to_one = bool(images) and all(_placement(page, image)[1] > 0.99 * scale for image in images)
+    pixels = _render(page, box, scale, grey=grey, smooth=not one_to_one)
+    # PDFium draws nothing, and says nothing, where it cannot decode an image.
+    if pixels.min() == 255 and not all(_metadata(image).bits_per_pixel for image in images):
+        raise UnreadableError("the scan in the PDF is damaged; copy or scan it again")
     # A photo fitted to A4 implies an arbitrary resolution, and a scanner a round one.
     stated = scale * _POINTS_PER_INCH
     dpi = next((float(dpi) for dpi in _SCANNER_DPIS if abs(stated / dpi - 1) < 0.005), None)
@@ -102,9 +106,15 @@ def _is_visible(item: pdfium.PdfObject) -> bool:
 
 
 def _is_grey(image: pdfium.PdfImage) -> bool:
+    if "JPXDecode" in image.get_filters():
+        return False  # Asking would decode it, which costs more than drawing it in colour.
+    return bool(_metadata(image).colorspace == raw.FPDF_COLORSPACE_DEVICEGRAY)
+
+
+def _metadata(image: pdfium.PdfImage) -> raw.FPDF_IMAGEOBJ_METADATA:
     metadata = raw.FPDF_IMAGEOBJ_METADATA()
     raw.FPDFImageObj_GetImageMetadata(image, image.page, metadata)
-    return bool(metadata.colorspace == raw.FPDF_COLORSPACE_DEVICEGRAY)
+    return metadata
 
 
 def _area(box: Floats) -> float:
@@ -133,8 +143,12 @@ def _render(page: pdfium.PdfPage, box: Floats, scale: float, *, grey: bool, smoo
     extent = box[1] - box[0]
     width, height = (max(1, round(side * scale)) for side in extent)
     check_size(width, height)
-    zoom = (np.array([width, height]) - 2 * _INSET) / extent
-    matrix = raw.FS_MATRIX(zoom[0], 0, 0, zoom[1], *(_INSET - box[0] * zoom))
+    zoom = np.array([width, height]) / extent
+    matrix = raw.FS_MATRIX(zoom[0], 0, 0, zoom[1], *(-box[0] * zoom))
+    for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]):
+        x, y = _INSET / np.maximum(image.get_px_size(), 1)
+        inset = pdfium.PdfMatrix(1 - 2 * x, 0, 0, 1 - 2 * y, x, y)
+        image.set_matrix(inset.multiply(image.get_matrix()))
     samples = np.full((height, width) if grey else (height, width, 3), 255, np.uint8)
     layout = raw.FPDFBitmap_Gray if grey else raw.FPDFBitmap_BGR
     bitmap = raw.FPDFBitmap_CreateEx(width, height, layout, samples.ctypes.data, samples.strides[0])
