@@ -1,1 +1,40 @@
 """Tells who wrote a piece of handwriting, and how sure that is."""
+
+from importlib import import_module
+from typing import Any
+
+# A name's module is imported at its first use, so that `import zelig` costs nothing.
+_MODULES = {
+    "Gallery": "api.gallery",
+    "cluster": "api.clustering",
+    "compare": "api.comparing",
+    "embed": "api.embedding",
+    "inspect": "api.inspecting",
+    "measure": "api.measuring",
+    "traits": "api.profiling",
+    "Candidate": "api.identifying",
+    "Conflict": "api.enrolment",
+    "Embedding": "api.embedding",
+    "Enrolment": "api.enrolment",
+    "Failure": "api.rows",
+    "Hit": "api.identifying",
+    "Identification": "api.identifying",
+    "Region": "reading.page",
+    "SearchResult": "api.identifying",
+    "Source": "reading.sources",
+    "StoredPage": "store.pages",
+    "ZeligError": "errors",
+}
+__all__ = list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("zelig")
+    if name not in _MODULES:
+        raise AttributeError(f"module 'zelig' has no attribute {name!r}")
+    return getattr(import_module(f"zelig.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,11 +1,14 @@
 """Mapping a function over pages or their ink: in input order, with failures as results."""
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, Generic, TypedDict, TypeVar, Unpack
+from pathlib import Path
+from typing import Any, Generic, TypedDict, TypeVar, Unpack, cast
 
+from zelig.api.isolation import call_isolated
 from zelig.api.rows import Failure, Place
 from zelig.api.workers import Pool, Ready, open_pool
 from zelig.errors import NoHandwritingError, PageError, TooLargeError, ZeligError
@@ -51,8 +54,7 @@ class Task:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Done(Task, Generic[Value]):
-    value: Value
+class _Outcome(Task):
     layout: str | None = None
 
     @property
@@ -63,9 +65,13 @@ class Done(Task, Generic[Value]):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Failed(Task):
+class Done(_Outcome, Generic[Value]):
+    value: Value
+
+
+@dataclass(frozen=True, kw_only=True)
+class Failed(_Outcome):
     error: PageError
-    layout: str | None = None
 
     @property
     def blank(self) -> bool:
@@ -89,14 +95,13 @@ def map_pages(
 
     `recall` is asked first, in this process, and a page that it answers for is never decoded.
     """
-    reading: dict[str, Any] = dict(options)
-    jobs, scheduler, progress = (reading.pop(name, None) for name in WorkerOptions.__annotations__)
+    reading, progress = check_options(options), options.get("progress")
     total = None
-    if progress and (isinstance(inputs, Collection) or not isinstance(inputs, Iterable)):
+    if progress and not isinstance(inputs, Iterator):
         total = sum(1 for _ in find_sources(inputs, **reading))
         progress(0, total)
-    sources = find_sources(inputs, **reading)
-    with open_pool(jobs, scheduler) as pool:
+    sources = sources_of(inputs, **reading)
+    with open_pool(options.get("jobs"), options.get("scheduler")) as pool:
         for done, outcome in enumerate(_outcomes(pool, function, sources, recall), 1):
             if progress:
                 total = total and total + len(_later_pages(outcome))
@@ -109,6 +114,25 @@ def map_inks(
 ) -> Iterator[Done[Value] | Failed]:
     """`function` of the handwriting on each page."""
     return map_pages(partial(_of_ink, function), inputs, **options)
+
+
+def check_options(options: BatchOptions) -> ReadingOptions:
+    """Refuse wrong options before any work is done. Returns those that are about reading."""
+    reading: Any = {k: v for k, v in options.items() if k not in WorkerOptions.__annotations__}
+    if unknown := reading.keys() - ReadingOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    next(find_sources(b"", **reading))
+    return cast(ReadingOptions, reading)
+
+
+def sources_of(inputs: Inputs, **options: Unpack[ReadingOptions]) -> Iterator[Source]:
+    """Like `find_sources`, but the options also fill in what a label table left open."""
+    chosen, unset = next(find_sources(b"", **options)), Source("")
+    names = [n for n in ReadingOptions.__annotations__ if getattr(chosen, n) != getattr(unset, n)]
+    for source in find_sources(inputs, **options):
+        open_names = [name for name in names if getattr(source, name) == getattr(unset, name)]
+        changes = {name: getattr(chosen, name) for name in open_names}
+        yield replace(source, **changes) if changes else source
 
 
 def ink_of(page: Page) -> Ink:
@@ -132,14 +156,14 @@ def _outcomes(
         return task if known is None else Ready(known)
 
     def with_later_pages() -> Iterator[Task | Ready[Done[Value] | Failed]]:
-        for first in pool.map(work, map(planned, firsts), _failed):
+        for first in pool.map(work, map(planned, firsts), _crashed):
             yield Ready(first)
             for page in _later_pages(first):
                 yield planned(Task(first.source, first.index, page, first.page_count))
 
     work = partial(_work, function)
     firsts = (Task(source, index, source.page or 1) for index, source in enumerate(sources))
-    return pool.map(work, with_later_pages(), _failed)
+    return pool.map(work, with_later_pages(), _crashed)
 
 
 def _later_pages(outcome: Task) -> range:
@@ -163,6 +187,13 @@ def _work(function: Callable[[Page], Value], task: Task) -> Done[Value] | Failed
         raise
     except Exception as error:
         return _failed(task, PageError(f"a fault in Zelig ({error!r}); please report this page"))
+
+
+def _crashed(task: Task, error: PageError) -> Failed:
+    if task.page_count is None:  # The file's other pages may be sound.
+        with suppress(PageError):
+            task = replace(task, page_count=call_isolated(count_pages, task.source, Path.cwd()))
+    return _failed(task, error)
 
 
 def _failed(task: Task, error: PageError, layout: str | None = None) -> Failed:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar, TypedDict
 
 from zelig.reading.page import Region
+from zelig.store.pages import StoredPage
 
 
 class Place(TypedDict):
@@ -36,3 +37,7 @@ class Failure:
     path: str
     page: int
     error: str
+
+
+def place_of(row: PageRow | StoredPage) -> Place:
+    return Place(path=row.path, page=row.page, region=row.region, layout=row.layout)

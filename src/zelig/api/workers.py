@@ -1,6 +1,5 @@
 """Mapping a function over items in order: in this process, on all cores, or on a Dask cluster."""
 
-import math
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from zelig.api.isolation import CrashError, call_isolated
+from zelig.cores import count_cores
 from zelig.errors import MissingExtraError, UsageError, ZeligError
 
 Item = TypeVar("Item")
@@ -112,16 +112,6 @@ def map_items(
     """`function` of each item, in order. Workers must be able to import it and unpickle them."""
     with open_pool(jobs, scheduler) as pool:
         yield from pool.map(function, items)
-
-
-def count_cores() -> int:
-    """The cores that this process may use, minding affinity and a container's quota."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    try:
-        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
-    except (OSError, ValueError):
-        return cores or 1
-    return min(cores or 1, math.ceil(quota / period))
 
 
 def _call(

@@ -14,9 +14,13 @@ from zelig.errors import UsageError
 
 if TYPE_CHECKING:
     from zelig.api.batch import BatchOptions, ReadingOptions, WorkerOptions
+    from zelig.api.editing import Choice
 
 # Paths stay strings, so that rows give them back as they were typed.
 Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files or folders.")]
+OptionalPaths = Annotated[
+    list[str] | None, typer.Argument(metavar="[PATH...]", help="Files or folders.")
+]
 GalleryPath = Annotated[str, typer.Argument(metavar="GALLERY", help="The gallery file.")]
 EncoderPath = Annotated[
     Path | None,
@@ -99,6 +103,28 @@ class Batch(_WorkerFields, _ReadingFields):
     @property
     def options(self) -> "BatchOptions":
         return {**self._reading(), **self._workers()}
+
+
+@dataclass
+class StoredChoice(OptionGroup):
+    """Which of a gallery's pages are meant."""
+
+    id: Annotated[
+        list[int] | None,
+        typer.Option("--id", metavar="N", help="A page's id in `zelig list`. May be repeated."),
+    ] = None
+    page: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Only this page of a file.")
+    ] = None
+    region: Annotated[
+        str | None, typer.Option(metavar="X,Y,W,H", help="Only what was enrolled with this region.")
+    ] = None
+    unnamed: Annotated[bool, typer.Option("--unnamed", help="Only pages with no writer.")] = False
+
+    @property
+    def options(self) -> "Choice":
+        ids = self.id or ()
+        return {"ids": ids, "page": self.page, "region": self.region, "unnamed": self.unnamed}
 
 
 def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:

@@ -1,0 +1,1 @@
+"""Vectors to their nearest pages, and to hands."""
