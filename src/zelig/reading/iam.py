@@ -37,6 +37,11 @@ class FormLine:
     def box(self) -> Region:
         return Region.around(word.box for word in self.words)
 
+    @property
+    def spelled_words(self) -> tuple[FormWord, ...]:
+        """The words without the punctuation."""
+        return tuple(word for word in self.words if any(map(str.isalnum, word.text)))
+
 
 @dataclass(frozen=True)
 class Form:

@@ -1,0 +1,78 @@
+"""A page's ink, shared out among its lines."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from zelig.arrays import Floats, Integers
+from zelig.ink.ink import PITCH, Ink
+from zelig.ink.ridges import CELL_HEIGHT, CELL_WIDTH, Ridge, cells_of, find_ridges
+from zelig.ink.runs import Patch, Runs
+
+_CORE_ROWS = 0.5 * PITCH / CELL_HEIGHT
+# A descender crosses the next line's core once or twice; more is that line's own writing.
+_RUNS_TO_CUT = 2.2 * PITCH
+_FEWEST_RUNS = 3 * PITCH
+
+
+@dataclass(frozen=True, eq=False)
+class Line(Patch):
+    centre: Floats
+    """(n, 2) points of x and y on the ink's mask, along the middle of the small letters."""
+
+    def centre_at(self, x: Floats) -> Floats:
+        return np.asarray(np.interp(x, *self.centre.T))
+
+
+def find_lines(ink: Ink) -> list[Line]:
+    """The lines from top to bottom, in any script that runs across the page.
+
+    They may slope and bend. A stroke goes whole to the line whose small letters it belongs to,
+    and is cut only where two lines touch. Marks far from every line are left out.
+    """
+    runs = Runs.of(ink.mask)
+    if not len(runs):
+        return []
+    ridges, spacing = find_ridges(runs)
+    ridges.sort(key=lambda ridge: ridge.rows.mean())
+    owners = _owners(runs, ridges, spacing)
+    kept = np.flatnonzero(owners >= 0)
+    owned = zip(runs[kept].grouped(owners[kept]), np.unique(owners[kept]), strict=False)
+    lines = [Line(part, _centre(ridges[owner])) for part, owner in owned]
+    return [line for line in lines if len(line.runs) >= _FEWEST_RUNS] or lines[:1]
+
+
+def _centre(ridge: Ridge) -> Floats:
+    return (np.column_stack([ridge.columns, ridge.rows]) + 0.5) * (CELL_WIDTH, CELL_HEIGHT)
+
+
+def _owners(runs: Runs, ridges: list[Ridge], spacing: float) -> Integers:
+    """The index of each run's ridge, or -1."""
+    nearest, distance = _nearest(runs, ridges)
+    pairs, pair_of = np.unique(runs.component * len(ridges) + nearest, return_inverse=True)
+    component, ridge = np.divmod(pairs, len(ridges))
+    in_core = np.bincount(pair_of, distance <= _CORE_ROWS)
+    pull = np.bincount(pair_of, 1 / (1 + distance) ** 2)
+    count = runs.component.max() + 1
+    owner = np.zeros(count, np.intp)
+    by_pull = np.argsort(pull)
+    owner[component[by_pull]] = ridge[by_pull]
+    shares = (in_core >= _RUNS_TO_CUT) | (ridge == owner[component])
+    closest = np.full(count, np.inf, np.float32)
+    np.minimum.at(closest, runs.component, distance)
+    owners = np.where(shares[pair_of], nearest, owner[runs.component])
+    return np.where(closest[runs.component] < 0.7 * spacing, owners, -1)
+
+
+def _nearest(runs: Runs, ridges: list[Ridge]) -> tuple[Integers, Floats]:
+    """Cells are wide and low, so a ridge's reach along its line is five times that across it."""
+    rows, columns = cells_of(runs)
+    drawn = np.full((rows.max() + 1, columns.max() + 1), -1)
+    for index, ridge in enumerate(ridges):
+        along = np.arange(ridge.columns[0], ridge.columns[-1] + 1)
+        drawn[np.rint(ridge.row_at(along)).astype(int), along] = index
+    distance, labels = cv2.distanceTransformWithLabels(
+        (drawn < 0).astype(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
+    )
+    return drawn[drawn >= 0][labels[rows, columns] - 1], distance[rows, columns]
