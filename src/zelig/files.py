@@ -26,3 +26,11 @@ def written_whole(destination: str | os.PathLike[str]) -> Iterator[Path]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def check_writable(destination: str | os.PathLike[str]) -> None:
+    """Refuse a place that cannot be written now, and not after long work."""
+    target = Path(destination).absolute()
+    folder = next(parent for parent in target.parents if parent.exists())
+    if target.is_dir() or not folder.is_dir() or not os.access(folder, os.W_OK):
+        raise UsageError(f"cannot write {destination}; name a file in a folder that you may change")

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-import cv2
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
@@ -17,6 +16,7 @@ from zelig.files import written_whole
 from zelig.ink.descriptors import describe_strokes
 from zelig.ink.ink import Ink
 from zelig.style.codebook import Codebook
+from zelig.style.sizing import Sizer, zoom_mask
 from zelig.style.vectors import unit
 
 BUNDLED_ENCODER = Path(__file__).parent.parent / "models" / "style.safetensors"
@@ -24,7 +24,7 @@ MOST_POINTS = 4000
 
 # Part of the identity: raise it when the same weights would give other vectors.
 _METHOD = 1
-_WORD_POINTS = 400
+_ZOOM_WORTH_DOING = 1.06
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,8 +32,7 @@ class Encoder:
     """Turns ink into a unit vector. The dot product of two says how alike the hands are."""
 
     codebook: Codebook
-    size_weights: Floats
-    """(pooled length,): predicts the logarithm of how much too small a word was drawn."""
+    sizer: Sizer
     mean: Floats
     """(pooled length,): the average writer."""
     projection: Floats
@@ -47,8 +46,8 @@ class Encoder:
     def identity(self) -> str:
         """A name that changes whenever the vectors would."""
         digest = hashlib.sha256()
-        for tensor in self._tensors().values():
-            digest.update(tensor)
+        for tensor in (*self._small_tensors().values(), self.projection):
+            digest.update(np.ascontiguousarray(tensor))
         return f"style-{_METHOD}-{digest.hexdigest()[:12]}"
 
     def encode(self, ink: Ink) -> Floats:
@@ -56,35 +55,30 @@ class Encoder:
         return unit((self.pool(ink.mask) - self.mean) @ self.projection)
 
     def pool(self, mask: Mask) -> Floats:
-        """The pooled stroke shapes of a standard-size mask."""
+        """The pooled stroke shapes of a standard-size mask, after correcting that size."""
         descriptors, _ = describe_strokes(mask, MOST_POINTS)
         pooled = self.codebook.pool(descriptors)
-        if len(descriptors) == MOST_POINTS:
+        zoom = self.sizer.zoom(pooled, len(descriptors))
+        if 1 / _ZOOM_WORTH_DOING < zoom < _ZOOM_WORTH_DOING:
             return pooled
-        # The size of a word or two depends on their letters, so ask the shapes what it should be.
-        trust = min(1.0, _WORD_POINTS / max(len(descriptors), 1))
-        factor = float(np.exp(trust * ((pooled - self.mean) @ self.size_weights)))
-        return self.codebook.pool(describe_strokes(resize_mask(mask, factor), MOST_POINTS)[0])
+        return self.codebook.pool(describe_strokes(zoom_mask(mask, zoom), MOST_POINTS)[0])
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        with written_whole(path) as draft:
-            save_file(self._tensors(), draft)
-
-    def _tensors(self) -> dict[str, Floats]:
-        tensors = {
-            "codebook.mean": self.codebook.mean,
-            "codebook.basis": self.codebook.basis,
-            "codebook.shapes": self.codebook.shapes,
-            "size_weights": self.size_weights,
-            "mean": self.mean,
-            "projection": self.projection.astype(np.float16),
+        # One byte a weight costs no accuracy, and loads at once.
+        steps = np.abs(self.projection).max(axis=1, keepdims=True) / 127 + np.float32(1e-12)
+        tensors = self._small_tensors() | {
+            "projection": np.round(self.projection / steps).astype(np.int8),
+            "projection.steps": steps,
         }
-        return {name: np.ascontiguousarray(tensor) for name, tensor in tensors.items()}
+        with written_whole(path) as draft:
+            save_file({name: np.ascontiguousarray(one) for name, one in tensors.items()}, draft)
 
-
-def resize_mask(mask: Mask, factor: float) -> Mask:
-    width, height = (max(1, round(side * factor)) for side in mask.shape[::-1])
-    return cv2.threshold(cv2.resize(mask, (width, height)), 112, 255, cv2.THRESH_BINARY)[1]
+    def _small_tensors(self) -> dict[str, Floats]:
+        return {
+            **{f"codebook.{name}": tensor for name, tensor in vars(self.codebook).items()},
+            **{f"sizer.{name}": tensor for name, tensor in vars(self.sizer).items()},
+            "mean": self.mean,
+        }
 
 
 def load_encoder(path: str | os.PathLike[str] | None = None) -> Encoder:
@@ -94,12 +88,16 @@ def load_encoder(path: str | os.PathLike[str] | None = None) -> Encoder:
         return _read_encoder(file, file.stat().st_mtime_ns)
     except OSError as error:
         raise ModelError(f"cannot read the encoder {file}: {error.strerror or error}") from error
-    except (SafetensorError, KeyError) as error:
+    except (SafetensorError, KeyError, TypeError) as error:
         raise ModelError(f"{file} is not an encoder; `zelig train encoder` makes one") from error
 
 
 @lru_cache(maxsize=4)
 def _read_encoder(file: Path, _modified: int) -> Encoder:
-    tensors = {name: tensor.astype(np.float32) for name, tensor in load_file(file).items()}
-    codebook = Codebook(*(tensors[f"codebook.{name}"] for name in ("mean", "basis", "shapes")))
-    return Encoder(codebook, tensors["size_weights"], tensors["mean"], tensors["projection"])
+    tensors = load_file(file)
+    return Encoder(
+        Codebook(*(tensors[f"codebook.{name}"] for name in ("mean", "basis", "shapes"))),
+        Sizer(tensors["sizer.weights"], tensors["sizer.offsets"]),
+        tensors["mean"],
+        tensors["projection"] * tensors["projection.steps"],
+    )

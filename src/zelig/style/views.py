@@ -8,6 +8,15 @@ from zelig.ink.ink import PITCH
 
 _MARGIN = 8
 _MIRRORS = ((1, 1), (-1, 1), (1, 1), (1, -1))
+# Ranges of nib width, blur and cutting level for a like, a bleeding, a felt and a fine pen.
+_PENS = (
+    ((1, 1), (0.4, 1.0), (90, 150)),
+    ((1, 1), (0.8, 2.2), (30, 100)),
+    ((3, 8), (0.6, 1.5), (70, 140)),
+    ((1, 1), (0.6, 1.2), (130, 190)),
+)
+_PEN_SHARES = (0.4, 0.22, 0.23, 0.15)
+_GRAINY_SHARE = 0.2
 
 
 def find_word_boxes(mask: Mask) -> Integers:
@@ -62,16 +71,17 @@ def redraw(mask: Mask, shape: Floats, rng: np.random.Generator) -> Mask:
 
 def _change_pen(grey: Mask, rng: np.random.Generator) -> Mask:
     # Blurring and then cutting at a low or high level spreads or thins the strokes, as ink does.
-    similar, broad, fine = (0.4, 1.0, 90, 150), (0.8, 2.2, 25, 90), (0.6, 1.2, 130, 190)
-    least_blur, most_blur, lowest, highest = rng.choice([similar, broad, fine], p=[0.45, 0.35, 0.2])
-    darkness = cv2.GaussianBlur(grey, (0, 0), rng.uniform(least_blur, most_blur))
-    strokes = darkness[::2, ::2][darkness[::2, ::2] > 20]
-    level = min(rng.uniform(lowest, highest), 0.8 * np.percentile(strokes, 80) if strokes.size else 255)
-    if rng.random() < 0.3:
-        height, width = grey.shape
-        grain = rng.standard_normal((height // 2 + 1, width // 2 + 1), dtype=np.float32)
-        darkness = darkness * (1 + cv2.resize(grain, (width, height)) * rng.uniform(0.05, 0.3))
-    return (darkness > level).astype(np.uint8) * 255
+    nib, blurs, levels = _PENS[rng.choice(len(_PENS), p=_PEN_SHARES)]
+    width = int(rng.integers(*nib, endpoint=True))
+    spread = cv2.dilate(grey, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (width, width)))
+    darkness = cv2.GaussianBlur(spread, (0, 0), rng.uniform(*blurs))
+    sample = darkness[::2, ::2]
+    core = np.percentile(sample[sample > 20], 80) if sample.max() > 20 else 255
+    if rng.random() < _GRAINY_SHARE:
+        rows, columns = grey.shape
+        grain = rng.standard_normal((rows // 2 + 1, columns // 2 + 1), dtype=np.float32)
+        darkness = darkness * (1 + cv2.resize(grain, (columns, rows)) * rng.uniform(0.05, 0.3))
+    return (darkness > min(rng.uniform(*levels), 0.8 * core)).astype(np.uint8) * 255
 
 
 def _cut(mask: Mask, width: int, height: int, rng: np.random.Generator) -> Mask:
