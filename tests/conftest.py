@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,3 +60,19 @@ def run_zelig(capsys):
         return Run(stopped.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def _enrolled_once(samples, tmp_path_factory):
+    from zelig import Gallery
+
+    path = tmp_path_factory.mktemp("enrolled") / "known.zelig"
+    with Gallery(path) as gallery:
+        gallery.enroll(sorted(samples.glob("*/[12].png")), by_folder=True, jobs=0)
+    return path
+
+
+@pytest.fixture
+def gallery_file(_enrolled_once, tmp_path):
+    """A gallery of one's own, with pages 1 and 2 of each of the `samples`' writers."""
+    return Path(shutil.copy(_enrolled_once, tmp_path))

@@ -58,21 +58,23 @@ def label_from_table(database: Database, table: Iterable[Source]) -> list[Labell
 
 
 def remove_pages(database: Database, paths: Paths, choice: Choice) -> list[StoredPage | Failure]:
-    database.finish_erasing()
-    with database.writing() as connection:
-        rows = _choose(connection, paths, choice)
-        pages.delete_pages(connection, (row.id for row in rows if isinstance(row, StoredPage)))
+    try:
+        with database.writing() as connection:
+            rows = _choose(connection, paths, choice)
+            pages.delete_pages(connection, (row.id for row in rows if isinstance(row, StoredPage)))
+    except UsageError:
+        database.finish_erasing()  # The same command may have been cut short after deleting.
+        raise
     try:
         database.finish_erasing()
     except GalleryError as error:
         raise GalleryError(
-            f"the pages are removed, but traces may remain until the file can be rewritten, which "
-            f"the next enroll or remove will do: {error}"
+            f"the pages are removed, but traces may remain until the file can be rewritten; {error}"
         ) from error
     return rows
 
 
-def require_writer(connection: Connection, name: str) -> str:
+def _require_writer(connection: Connection, name: str) -> str:
     """The name as stored. A mistyped one is an error, not an empty answer."""
     name = writer_name(name)
     if not pages.list_pages(connection, writer=name, limit=1):
@@ -101,7 +103,7 @@ def _choose(connection: Connection, paths: Paths, choice: Choice) -> list[Stored
     names = [os.fspath(p) for p in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
     ids = list(choice.get("ids", ()))
     writer, number, region = choice.get("writer"), choice.get("page"), choice.get("region")
-    writer = None if writer is None else require_writer(connection, writer)
+    writer = None if writer is None else _require_writer(connection, writer)
     region = None if region is None else Region.parse(region)
 
     def narrowed(found: Iterable[StoredPage]) -> list[StoredPage]:
@@ -127,12 +129,12 @@ def _choose(connection: Connection, paths: Paths, choice: Choice) -> list[Stored
 
 
 def _pages_at(connection: Connection, path: str, number: int | None) -> list[StoredPage]:
-    """By the stored path; failing that, by content, for a file that was moved or is a copy."""
+    """By the stored path, and by content: a file may have moved, or repeat another's pages."""
     if not path or "\0" in path:
         return []
-    for spelling in dict.fromkeys((absolute(path), os.path.realpath(path), path)):
-        if found := pages.pages_at(connection, spelling):
-            return [page for page in found if number in (None, page.page)]
-    sighted = pages_sighted_in(connection, content_hash(Source(path)) or "")
+    spellings = dict.fromkeys((absolute(path), os.path.realpath(path), path))
+    found = next(filter(None, (pages.pages_at(connection, one) for one in spellings)), [])
+    hashes = {page.content_hash for page in found} or {content_hash(Source(path)) or ""}
+    sighted = (one for digest in hashes for one in pages_sighted_in(connection, digest))
     ids = (page_id for page, page_id in sighted if number in (None, page))
     return list(pages.pages_with_ids(connection, ids).values())

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Self, Unpack
 
 from zelig.api import editing
@@ -90,7 +91,8 @@ class Gallery:
         sources = named_sources(inputs, writer, by_folder, labels)
         check_options(options)
         self._database.create()
-        self._database.finish_erasing()
+        with suppress(GalleryError):  # An earlier `remove` has said that it could not finish.
+            self._database.finish_erasing()
         encoder = encoder_of(self._database, self._encoder, options)
         return enroll_sources(self._database, encoder, sources, options)
 

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from zelig.api.editing import Choice
 
 # Paths stay strings, so that rows give them back as they were typed.
-Paths = Annotated[list[str], typer.Argument(metavar="PATH...", help="Files or folders.")]
+Paths = Annotated[list[str], typer.Argument(metavar="PATH", help="Files or folders.")]
 OptionalPaths = Annotated[
-    list[str] | None, typer.Argument(metavar="[PATH...]", help="Files or folders.")
+    list[str] | None, typer.Argument(metavar="PATH", help="Files or folders.")
 ]
 GalleryPath = Annotated[str, typer.Argument(metavar="GALLERY", help="The gallery file.")]
 EncoderPath = Annotated[

@@ -62,7 +62,7 @@ class Output(OptionGroup):
         elif self.csv:
             if isinstance(sys.stdout, io.TextIOWrapper):
                 sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors, newline="")
-            write_csv(rows, sys.stdout)
+            write_csv(rows, sys.stdout, printable if sys.stdout.isatty() else str)
         else:
             print_table(_table_lines(rows, cells), before_printing=ProgressBar.clear)
         sys.stdout.flush()

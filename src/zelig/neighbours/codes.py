@@ -1,9 +1,11 @@
 """Vectors compressed so that FAISS can scan them far faster than NumPy scans the vectors.
 
-A search scans every vector at 2 bits a dimension, then scores a shortlist again at 4 bits. Unlike
-a tree or a graph, this loses nothing when the vectors form no clusters, and is quick to rebuild.
+A search scans 128 bytes of every vector, then scores a shortlist again at 4 bits a dimension.
+Unlike a tree or a graph, this works as well when the vectors form no clusters, and is quick to
+rebuild.
 """
 
+import math
 from typing import Any, Self
 
 import numpy as np
@@ -11,6 +13,7 @@ import safetensors.numpy
 
 from zelig.arrays import Floats, Integers
 
+_MOST_PARTS = 256  # FAISS adds up a byte for each part in 16 bits, which more could overflow.
 _TRAINING_VECTORS_PER_CENTROID = 128
 _TRAINING_ROUNDS = 10
 
@@ -29,9 +32,11 @@ class Codes:
         import faiss
 
         self.ids = ids
-        even, metric = dimensions + dimensions % 2, faiss.METRIC_INNER_PRODUCT
-        self._rough: Any = faiss.IndexPQFastScan(even, even // 2, 4, metric)
-        self._fine: Any = faiss.IndexScalarQuantizer(even, faiss.ScalarQuantizer.QT_4bit, metric)
+        part = max(2, math.ceil(dimensions / _MOST_PARTS))
+        self._padding = -dimensions % part
+        width, metric = dimensions + self._padding, faiss.METRIC_INNER_PRODUCT
+        self._rough: Any = faiss.IndexPQFastScan(width, width // part, 4, metric)
+        self._fine: Any = faiss.IndexScalarQuantizer(width, faiss.ScalarQuantizer.QT_4bit, metric)
         self._both: Any = faiss.IndexRefine(self._rough, self._fine)
 
     @classmethod
@@ -39,8 +44,9 @@ class Codes:
         codes = cls(ids, vectors.shape[1])
         codes._rough.pq.cp.niter = _TRAINING_ROUNDS
         codes._rough.pq.cp.max_points_per_centroid = _TRAINING_VECTORS_PER_CENTROID
-        codes._both.train(_even(vectors))
-        codes._both.add(_even(vectors))
+        vectors = codes._padded(vectors)
+        codes._both.train(vectors)
+        codes._both.add(vectors)
         return codes
 
     def nearest(self, query: Floats, count: int, shortlist: int) -> tuple[Integers, Floats]:
@@ -50,7 +56,7 @@ class Codes:
         count = min(count, len(self.ids))
         effort: Any = faiss.IndexRefineSearchParameters()
         effort.k_factor = max(1, shortlist / count)
-        (scores,), (rows,) = self._both.search(_even(query[None]), count, params=effort)
+        (scores,), (rows,) = self._both.search(self._padded(query[None]), count, params=effort)
         return self.ids[rows[rows >= 0]], scores[rows >= 0]
 
     def to_bytes(self) -> bytes:
@@ -76,7 +82,7 @@ class Codes:
             arrays = safetensors.numpy.load(data)
             codes = cls(arrays["ids"].ravel(), dimensions)
             rough, fine, count = codes._rough, codes._fine, len(codes.ids)
-            rough.ntotal2 = -(-count // rough.bbs) * rough.bbs
+            rough.ntotal2 = math.ceil(count / rough.bbs) * rough.bbs
             rough.codes.resize(rough.ntotal2 * rough.M2 // 2)
             faiss.rev_swig_ptr(rough.codes.get(), rough.codes.size())[:] = arrays["rough"]
             centroids = arrays["centroids"].reshape(rough.d * rough.ksub)
@@ -89,7 +95,5 @@ class Codes:
             index.ntotal, index.is_trained = count, True
         return codes if count else None
 
-
-def _even(vectors: Floats) -> Floats:
-    """The rough codes take dimensions in pairs."""
-    return np.pad(vectors, ((0, 0), (0, 1))) if vectors.shape[1] % 2 else vectors
+    def _padded(self, vectors: Floats) -> Floats:
+        return np.pad(vectors, ((0, 0), (0, self._padding))) if self._padding else vectors

@@ -10,8 +10,8 @@ from zelig.arrays import Floats, Integers
 from zelig.cores import count_cores
 from zelig.neighbours.codes import Codes
 
-_SHORTLIST = 4096
-_SHORTLIST_PER_BLOCK = 256
+_SHORTLIST = 16_384
+_SHORTLIST_PER_BLOCK = 1024
 
 
 @dataclass(frozen=True, eq=False)

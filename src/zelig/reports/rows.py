@@ -6,7 +6,7 @@ import json
 import math
 import os
 import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TextIO
 
 Record = dict[str, Any]
@@ -22,7 +22,7 @@ def as_record(row: object) -> Record:
 
 def flatten(record: Mapping[str, Any]) -> Record:
     """One level, with names such as `features.slant` and `candidates.1.writer`."""
-    flat = {}
+    flat: Record = {}
     for name, value in record.items():
         if isinstance(value, list):
             value = {str(rank): item for rank, item in enumerate(value, 1)}
@@ -33,14 +33,19 @@ def flatten(record: Mapping[str, Any]) -> Record:
     return flat
 
 
-def write_csv(rows: Iterable[object], stream: TextIO) -> None:
-    """Write a line for each row, under a header with every column that any row has."""
+def write_csv(rows: Iterable[object], stream: TextIO, spell: Callable[[str], str] = str) -> None:
+    """Write a line for each row, under a header with every column that any row has.
+
+    `spell` is applied to each text cell.
+    """
     columns: dict[str, None] = {}
     with tempfile.SpooledTemporaryFile(_SPOOL_BYTES, "w+") as spool:
         for row in rows:
             flat = flatten(_with_regions_as_text(as_record(row)))
             columns |= dict.fromkeys(flat)
-            spool.write(json.dumps({name: _as_text(cell) for name, cell in flat.items()}) + "\n")
+            spool.write(
+                json.dumps({name: _as_text(cell, spell) for name, cell in flat.items()}) + "\n"
+            )
         if columns:
             spool.seek(0)
             table = csv.DictWriter(stream, sorted(columns, key=lambda name: name == "error"))
@@ -74,6 +79,8 @@ def _with_regions_as_text(record: Record) -> Record:
     return record | {"region": ",".join(map(str, numbers))}
 
 
-def _as_text(cell: object) -> object:
+def _as_text(cell: object, spell: Callable[[str], str]) -> object:
     """Keep a spreadsheet from running a name as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+    if not isinstance(cell, str):
+        return cell
+    return spell(f"'{cell}" if cell.startswith(_FORMULA_STARTS) else cell)

@@ -68,14 +68,12 @@ class Database:
         when it moves rows between its pages.
         """
         with self.reading() as connection:
-            erasing, revision = connection.execute(
-                "SELECT erasing, revision FROM gallery"
-            ).fetchone()
+            (erasing,) = connection.execute("SELECT erasing FROM gallery").fetchone()
         if erasing:
             with self._connected() as connection:
                 _patiently(connection, "VACUUM")
             with self.writing() as connection:
-                connection.execute("UPDATE gallery SET erasing = 0 WHERE revision = ?", [revision])
+                connection.execute("UPDATE gallery SET erasing = 0 WHERE erasing = ?", [erasing])
 
     @contextmanager
     def _connected(self) -> Iterator[sqlite3.Connection]:

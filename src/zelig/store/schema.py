@@ -85,7 +85,7 @@ STATEMENTS = (
         DELETE FROM block_codes WHERE number = new.id / {BLOCK_PAGES};
     END""",
     f"""CREATE TRIGGER page_removed AFTER DELETE ON pages BEGIN
-        UPDATE gallery SET revision = revision + 1, erasing = 1;
+        UPDATE gallery SET revision = revision + 1, erasing = revision + 1;
         UPDATE blocks SET generation = generation + 1 WHERE number = old.id / {BLOCK_PAGES};
         DELETE FROM block_codes WHERE number = old.id / {BLOCK_PAGES};
     END""",
