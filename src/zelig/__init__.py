@@ -1,7 +1,11 @@
 """Tells who wrote a piece of handwriting, and how sure that is."""
 
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:  # For editors and type checkers.
+    from zelig.api.embedding import embed as embed
+    from zelig.api.gallery import Gallery as Gallery
 
 # A name's module is imported at its first use, so that `import zelig` costs nothing.
 _MODULES = {

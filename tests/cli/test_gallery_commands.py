@@ -38,6 +38,7 @@ def test_identify_search_and_embed(run_zelig, gallery_file, samples, tmp_path):
     assert header.split()[:4] == ["path", "page", "score", "writer"]
     assert best.split()[3] == "ben"
     assert run_zelig("embed", page, "--out", tmp_path / "v.npz").status == 0
+    assert run_zelig("embed", "missing.png", "--out", tmp_path / "v.npz").status == 1
     with np.load(tmp_path / "v.npz") as saved:
         assert np.linalg.norm(saved["vectors"], axis=1) == pytest.approx([1])
 

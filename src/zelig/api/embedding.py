@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Unpack
@@ -13,7 +13,7 @@ from zelig.api.batch import BatchOptions, Failed, Inputs, Progress, map_inks
 from zelig.api.encoders import EncoderChoice, choose_encoder, encode
 from zelig.api.rows import Failure, PageRow, place_of
 from zelig.arrays import Floats
-from zelig.files import written_whole
+from zelig.files import check_writable, written_whole
 from zelig.ink.ink import Ink
 from zelig.store.database import Database
 from zelig.store.pages import StoredPage, count_pages, page_groups
@@ -76,14 +76,14 @@ def stored_embeddings(
 
 def saving_vectors(
     rows: Iterable[Embedding | Failure], out: str | os.PathLike[str]
-) -> Generator[Embedding | Failure, None, None]:
-    """Pass the rows on, and write `out` after the last. The vectors wait on disk, not in memory."""
+) -> Iterator[Embedding | Failure]:
+    """Pass the rows on, and write `out` after the last, if any has a vector.
+
+    Until then the vectors wait on disk, not in memory.
+    """
+    check_writable(out)
     paths, pages, encoder = [], [], ""
-    with (
-        written_whole(out) as draft,
-        draft.open("wb") as archive,
-        tempfile.TemporaryFile(dir=draft.parent) as spool,
-    ):
+    with tempfile.TemporaryFile() as spool:
         for row in rows:
             if isinstance(row, Embedding):
                 spool.write(row.vector.astype(np.float32).tobytes())
@@ -91,16 +91,11 @@ def saving_vectors(
                 pages.append(row.page)
                 encoder = row.encoder
             yield row
-        spool.flush()
-        np.savez(
-            archive,
-            vectors=np.memmap(spool, np.float32, "r").reshape(len(paths), -1)
-            if paths
-            else np.empty((0, 0), np.float32),
-            paths=np.array(paths, str),
-            pages=np.array(pages, np.int64),
-            encoder=encoder,
-        )
+        if paths:
+            spool.flush()
+            vectors = np.memmap(spool, np.float32, "r").reshape(len(paths), -1)
+            with written_whole(out) as draft, draft.open("wb") as archive:
+                np.savez(archive, vectors=vectors, paths=paths, pages=pages, encoder=encoder)
 
 
 def _vector_and_letters(encoder: EncoderRecord, ink: Ink) -> tuple[Floats, float]:

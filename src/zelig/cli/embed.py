@@ -1,13 +1,12 @@
 """`zelig embed`."""
 
-from contextlib import closing
 from typing import Annotated
 
 import typer
 
 from zelig.api.embedding import iter_embed, saving_vectors
 from zelig.cli.options import Batch, EncoderPath, Paths
-from zelig.cli.output import Output, note
+from zelig.cli.output import Output, counted, note
 
 
 def embed(
@@ -22,6 +21,7 @@ def embed(
     The file holds `vectors` (a row for each page that could be used), `paths`, `pages` and
     `encoder`. The dot product of two vectors is their score.
     """
-    with closing(saving_vectors(iter_embed(paths, encoder=encoder, **batch.options), out)) as rows:
-        output.show(rows, lambda row: [{"letters": round(row.letters)}])
-    note(f"Wrote {out}.")
+    rows = saving_vectors(iter_embed(paths, encoder=encoder, **batch.options), out)
+    output.show(rows, lambda row: [{"letters": round(row.letters)}])
+    vectors = output.shown - output.failures
+    note(f"Wrote {counted(vectors, 'vector')} to {out}." if vectors else f"Did not write {out}.")

@@ -1,6 +1,7 @@
 """The `zelig` command. Only the module of the chosen command is imported."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -40,6 +41,7 @@ GROUPS = {
     "evaluate": "Measure a model on your own data.",
     "reproduce": "Run a paper's experiments.",
 }
+_INTERRUPTED = 130
 
 
 def build_app(arguments: Sequence[str]) -> typer.Typer:
@@ -74,6 +76,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
         note(f"Error: {error}")
         sys.exit(2)
+    except SystemExit as stop:
+        if stop.code != _INTERRUPTED:
+            raise
+        print("Interrupted.", file=sys.stderr)
+        sys.stdout.flush()
+        os._exit(_INTERRUPTED)  # A normal exit would wait for the pages that workers have begun.
 
 
 def _group(summary: str) -> typer.Typer:

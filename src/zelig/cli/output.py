@@ -43,7 +43,7 @@ class Output(OptionGroup):
     def __post_init__(self) -> None:
         if self.json and self.csv:
             raise UsageError("choose one of --json and --csv")
-        self.failures = 0
+        self.shown = self.failures = 0
 
     @property
     def for_people(self) -> bool:
@@ -53,7 +53,7 @@ class Output(OptionGroup):
         self, rows: Iterable[Row], cells: Callable[[Any], Iterable[Cells]] | None = None
     ) -> None:
         """Print dataclasses or mappings. `cells` gives a good row's lines in a table."""
-        rows = self._counting_failures(rows)
+        rows = self._counting(rows)
         if self.json:
             for row in rows:
                 if sys.stdout.isatty():
@@ -67,8 +67,9 @@ class Output(OptionGroup):
             print_table(_table_lines(rows, cells), before_printing=ProgressBar.clear)
         sys.stdout.flush()
 
-    def _counting_failures(self, rows: Iterable[Row]) -> Iterator[Row]:
+    def _counting(self, rows: Iterable[Row]) -> Iterator[Row]:
         for row in rows:
+            self.shown += 1
             self.failures += bool(_field(row, "error"))
             yield row
         ProgressBar.clear()

@@ -45,6 +45,11 @@ STATEMENTS = (
         encoder TEXT NOT NULL,
         vector BLOB NOT NULL
     )""",
+    """CREATE TABLE measurements (
+        page_id INTEGER PRIMARY KEY REFERENCES pages ON DELETE CASCADE,
+        method INTEGER NOT NULL,
+        lines BLOB NOT NULL
+    )""",
     """CREATE TABLE sightings (
         content_hash TEXT NOT NULL,
         page INTEGER NOT NULL,
