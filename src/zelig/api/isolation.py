@@ -43,11 +43,12 @@ class CrashError(PageError):
 
 class _Worker:
     def __init__(self) -> None:
+        imports = {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | _WORKER_ENVIRONMENT | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | _WORKER_ENVIRONMENT | imports,
             start_new_session=True,  # Ctrl-C is the caller's to handle.
         )
         self._requests = cast(IO[bytes], self._process.stdin)
@@ -119,21 +120,22 @@ def _answer(request: bytes) -> bytes:
         return pickle.dumps((None, error))
 
 
-def _listen(requests: queue.SimpleQueue[bytes]) -> None:
+def _listen(stream: IO[bytes], requests: queue.SimpleQueue[bytes]) -> None:
     """Pass requests on, and end the process the moment its parent has gone, even in mid-call."""
     try:
         while True:
-            requests.put(pickle.load(sys.stdin.buffer))
+            requests.put(pickle.load(stream))
     finally:
         os._exit(0)
 
 
 def _serve() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(2, 1)  # What a library prints must not end up among the replies.
+    incoming, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    for standard in (0, 1):  # Libraries must not read the requests, nor print among the replies.
+        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
     requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(requests,), daemon=True).start()
+    threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
     with suppress(queue.Empty, BrokenPipeError):
         while True:
             pickle.dump(_answer(requests.get(timeout=_IDLE_SECONDS)), replies)

@@ -1,7 +1,6 @@
 """Whose pages are whose: names given outright, by folder or by a label table."""
 
 import os
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -10,18 +9,19 @@ from typing import Any
 
 from zelig.errors import UsageError
 from zelig.reading.labels import read_labels
+from zelig.reading.labels import writer_name as usual_spelling
 from zelig.reading.sources import Inputs, Source, find_sources
 
 _LONGEST_NAME = 1000
 
 
 def writer_name(name: object) -> str:
-    """The name as it is stored: macOS and a keyboard spell "é" differently, but mean one person."""
+    """The name as it is stored, or an error if it cannot be one."""
     if not isinstance(name, str):
         raise UsageError(f"a writer's name is text, not {name!r}; put it in quotes")
     if not 0 < len(name.strip()) <= _LONGEST_NAME or "\0" in name:
         raise UsageError(f"a writer's name must have 1 to {_LONGEST_NAME} characters, and no NUL")
-    return unicodedata.normalize("NFC", name.strip())
+    return usual_spelling(name)
 
 
 def absolute(path: str | os.PathLike[str]) -> str:

@@ -146,6 +146,7 @@ def _dask_client(address: str) -> Iterator[Any]:
         raise MissingExtraError("a scheduler needs Dask: install zelig[dask]") from error
     dask: Any = distributed
     try:
+        dask.comm.get_address_host(address)  # A client with a bad address would hang on exit.
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UsageError(
@@ -154,7 +155,10 @@ def _dask_client(address: str) -> Iterator[Any]:
     try:
         client.wait_for_workers(1, timeout=_FIRST_WORKER_SECONDS)
         yield client
-    except (CancelledError, TimeoutError, dask.KilledWorker, dask.comm.CommClosedError) as error:
+    except Exception as error:
+        lost = CancelledError, TimeoutError, dask.KilledWorker, dask.comm.CommClosedError
+        if client.status == "running" and not isinstance(error, lost):
+            raise
         raise ZeligError(
             f"the Dask cluster at {address} has stopped or has no workers; "
             "start it and run the same command again"

@@ -5,6 +5,7 @@ be copied or read from a read-only folder, and no log keeps erased handwriting.
 """
 
 import os
+import re
 import sqlite3
 import threading
 import time
@@ -33,6 +34,8 @@ class Database:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).absolute()
         self._name = os.fspath(path)
+        # SQLite wants the server of a Windows share as part of the path.
+        self._uri = re.sub("^file://(?!/)", "file:////", self.path.as_uri())
         self._lock = threading.RLock()
         self._connection: sqlite3.Connection | None = None
         self._refuse_if_foreign()
@@ -89,7 +92,7 @@ class Database:
         elif not self.path.exists():
             raise self._missing()
         connection = sqlite3.connect(
-            f"{self.path.as_uri()}?mode={'rwc' if create else 'rw'}",
+            f"{self._uri}?mode={'rwc' if create else 'rw'}",
             uri=True,
             timeout=1,
             isolation_level=None,
@@ -124,7 +127,7 @@ class Database:
                 raise GalleryError(f"{self._name} is a folder; a gallery is a file, NAME.zelig")
             if not self.path.exists() or self._empty():
                 return
-            address = f"{self.path.as_uri()}?mode=ro&immutable=1"
+            address = f"{self._uri}?mode=ro&immutable=1"
             with closing(sqlite3.connect(address, uri=True)) as connection:
                 connection.execute("PRAGMA writable_schema = ON")  # Tolerates a commit under way.
                 self._check_header(connection)
