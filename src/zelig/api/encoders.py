@@ -1,7 +1,6 @@
 """Choosing the style encoder, and keeping a gallery's vectors in step with it."""
 
 import os
-from collections.abc import Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -12,7 +11,7 @@ from zelig.arrays import Floats
 from zelig.errors import ModelError
 from zelig.ink.ink import Ink
 from zelig.store.database import Database
-from zelig.store.inks import PackedInk, read_ink
+from zelig.store.inks import PackedInk, stored_inks
 from zelig.store.vectors import (
     EncoderRecord,
     ids_to_encode,
@@ -71,7 +70,7 @@ def _reencode(database: Database, encoder: EncoderRecord, options: WorkerOptions
         ids = ids_to_encode(connection, encoder.identity)
     vectors = map_items(
         partial(_encode_stored, encoder),
-        _stored_inks(database, ids),
+        stored_inks(database, ids),
         options.get("jobs"),
         options.get("scheduler"),
     )
@@ -82,14 +81,6 @@ def _reencode(database: Database, encoder: EncoderRecord, options: WorkerOptions
         done += len(group)
         if progress := options.get("progress"):
             progress(done, len(ids))
-
-
-def _stored_inks(database: Database, ids: list[int]) -> Iterator[tuple[int, PackedInk]]:
-    for page_id in ids:
-        with database.reading() as connection:
-            ink = read_ink(connection, page_id)
-        if ink is not None:
-            yield page_id, ink
 
 
 def _encode_stored(encoder: EncoderRecord, stored: tuple[int, PackedInk]) -> tuple[int, Floats]:

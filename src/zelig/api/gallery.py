@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Self, Unpack
+from typing import Literal, Self, Unpack
 
 from zelig.api import editing
 from zelig.api.batch import BatchOptions, Inputs, WorkerOptions, check_options
@@ -22,6 +22,8 @@ from zelig.store.database import Database
 from zelig.store.index import Index
 from zelig.store.inks import read_ink
 from zelig.store.pages import StoredPage
+
+Method = Literal["style", "zelig"]
 
 
 class Gallery:
@@ -102,10 +104,14 @@ class Gallery:
         *,
         top: int = 5,
         unnamed: bool = False,
+        method: Method = "style",
         **options: Unpack[BatchOptions],
     ) -> list[Identification | Failure]:
-        """Who wrote each page? With `unnamed`, ask it of the gallery's own unnamed pages."""
-        return list(self.iter_identify(inputs, top=top, unnamed=unnamed, **options))
+        """Who wrote each page? With `unnamed`, ask it of the gallery's own unnamed pages.
+
+        The `method` "zelig" is less accurate, but says how much each measurement counted.
+        """
+        return list(self.iter_identify(inputs, top=top, unnamed=unnamed, method=method, **options))
 
     def iter_identify(
         self,
@@ -113,6 +119,7 @@ class Gallery:
         *,
         top: int = 5,
         unnamed: bool = False,
+        method: Method = "style",
         **options: Unpack[BatchOptions],
     ) -> Iterator[Identification | Failure]:
         _check_top(top)
@@ -122,6 +129,13 @@ class Gallery:
             raise GalleryError(
                 f"{self.path} has no named writer; enrol pages with --writer, or use `zelig label`"
             )
+        if method == "zelig":
+            from zelig.api.identifying_by_measurements import identify_by_measurements
+
+            check_options(options)
+            return identify_by_measurements(self._database, inputs, top, options)
+        if method != "style":
+            raise UsageError(f"there is no method {method!r}; choose style or zelig")
         return (
             query
             if isinstance(query, Failure)

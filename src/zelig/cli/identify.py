@@ -1,13 +1,16 @@
 """`zelig identify`."""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from zelig.api.gallery import Gallery
+from zelig.api.gallery import Gallery, Method
 from zelig.api.identifying import Identification
 from zelig.cli.options import Batch, GalleryEncoder, GalleryPath, OptionalPaths
-from zelig.cli.output import Cells, Output
+from zelig.cli.output import Cells, Output, note
+
+if TYPE_CHECKING:
+    from zelig.api.identifying_by_measurements import WeighedIdentification
 
 
 def identify(
@@ -19,12 +22,17 @@ def identify(
     unnamed: Annotated[
         bool, typer.Option("--unnamed", help="Ask it of the gallery's own unnamed pages.")
     ] = False,
+    method: Annotated[
+        Method, typer.Option(help="zelig weighs measurements that you can check, less accurately.")
+    ] = "style",
     encoder: GalleryEncoder = None,
 ) -> None:
     """Who wrote this? Names the writer of each page, or says that it is none of the gallery's."""
     with Gallery(gallery, encoder=encoder) as opened:
-        rows = opened.iter_identify(paths or None, top=top, unnamed=unnamed, **batch.options)
-        output.show(rows, candidate_lines)
+        rows = opened.iter_identify(
+            paths or None, top=top, unnamed=unnamed, method=method, **batch.options
+        )
+        output.show(rows, candidate_lines if method == "style" else _lines_with_reasons)
 
 
 def candidate_lines(row: Identification) -> list[Cells]:
@@ -33,3 +41,17 @@ def candidate_lines(row: Identification) -> list[Cells]:
         for one in row.candidates
     ]
     return [{"match": row.match or "(none of these)", **lines[0]}, *lines[1:]]
+
+
+def _lines_with_reasons(row: "WeighedIdentification") -> list[Cells]:
+    if row.note:
+        note(f"{row.path}: {row.note}")
+    return [
+        {**line, "for": _strongest(one.evidence, 1), "against": _strongest(one.evidence, -1)}
+        for line, one in zip(candidate_lines(row), row.candidates, strict=True)
+    ]
+
+
+def _strongest(evidence: dict[str, float], sign: int) -> str:
+    names = sorted(evidence, key=lambda name: -sign * evidence[name])[:2]
+    return ", ".join(f"{name} {evidence[name]:+.1f}" for name in names if sign * evidence[name] > 0)

@@ -44,7 +44,9 @@ def find_lines(ink: Ink) -> list[Line]:
 
 
 def _centre(ridge: Ridge) -> Floats:
-    return (np.column_stack([ridge.columns, ridge.rows]) + 0.5) * (CELL_WIDTH, CELL_HEIGHT)
+    columns = np.arange(ridge.columns[0] - 2, ridge.columns[-1] + 3)
+    rows = np.convolve(ridge.row_at(columns), np.array([1, 2, 3, 2, 1]) / 9, "valid")
+    return (np.column_stack([columns[2:-2], rows]) + 0.5) * (CELL_WIDTH, CELL_HEIGHT)
 
 
 def _owners(runs: Runs, ridges: list[Ridge], spacing: float) -> Integers:

@@ -13,6 +13,8 @@ from zelig.ink.slant import page_slant
 
 _BAND = 1.0 * PITCH
 _USUAL_SPACE = 1.35 * PITCH
+_NARROWEST_SPACE = 0.3 * PITCH
+_LONGEST_MEAN_WORD = 9 * PITCH
 _PRIOR_GAPS = 6
 _FEWEST_RUNS = 1.3 * PITCH
 
@@ -45,7 +47,11 @@ def find_page_words(lines: Sequence[Line], slant: float | None = None) -> list[l
     """Each line's words. Together, the lines tell better how wide this writer's spaces are."""
     lean = 1 / np.tan(np.radians(page_slant(lines) if slant is None else slant))
     blocks = [_blocks(line, lean) for line in lines]
-    space = _narrowest_space(np.concatenate([np.zeros(0), *(part.gaps for part in blocks)]))
+    gaps = np.concatenate([np.zeros(0), *(part.gaps for part in blocks)])
+    written = sum(float((part.right - part.left).sum()) for part in blocks)
+    space = min(
+        _narrowest_space(gaps), _space_for_count(gaps, written / _LONGEST_MEAN_WORD - len(lines))
+    )
     return [
         [Word(runs) for runs in line.runs.grouped(_word_of_runs(part, space))]
         for line, part in zip(lines, blocks, strict=True)
@@ -84,6 +90,13 @@ def _narrowest_space(gaps: Floats) -> float:
         between = (wide.sum() + 1.4 * usual * _PRIOR_GAPS) / (len(wide) + _PRIOR_GAPS)
         split = (within + between) / 2
     return float(split**2)
+
+
+def _space_for_count(gaps: Floats, fewest: float) -> float:
+    """Cramped writing, and Arabic, has spaces that are barely wider than its other gaps."""
+    if fewest < _PRIOR_GAPS or not len(gaps):
+        return np.inf
+    return max(_NARROWEST_SPACE, float(np.sort(gaps)[-min(len(gaps), round(fewest))]))
 
 
 def _word_of_runs(blocks: _Blocks, space: float) -> Integers:

@@ -1,6 +1,7 @@
 """Cleaned ink, as it is stored: one bit a pixel, deflated."""
 
 import zlib
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import Self
@@ -9,6 +10,7 @@ import numpy as np
 
 from zelig.errors import GalleryError
 from zelig.ink.ink import Ink
+from zelig.store.database import Database
 
 
 @dataclass(frozen=True)
@@ -50,3 +52,12 @@ def read_ink(connection: Connection, page_id: int) -> PackedInk | None:
         [page_id],
     ).fetchone()
     return None if row is None else PackedInk(*row)
+
+
+def stored_inks(database: Database, ids: Iterable[int]) -> Iterator[tuple[int, PackedInk]]:
+    """One short read for each, passing over pages that were erased meanwhile."""
+    for page_id in ids:
+        with database.reading() as connection:
+            ink = read_ink(connection, page_id)
+        if ink is not None:
+            yield page_id, ink

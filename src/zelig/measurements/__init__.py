@@ -1,0 +1,1 @@
+"""Ink to the ZELIG measurements, and their naive Bayes."""

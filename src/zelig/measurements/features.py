@@ -1,0 +1,111 @@
+"""What is measured. docs/measurements.md defines each."""
+
+import math
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from zelig.arrays import Booleans, Floats
+
+
+@dataclass(frozen=True)
+class Features:
+    """Lengths are pixels of the page, and angles degrees. None could not be measured."""
+
+    slant: float | None = None
+    stroke_width: float | None = None
+    letter_height: float | None = None
+    word_gap: float | None = None
+    character_width: float | None = None
+    fragmentation: float | None = None
+    fd0: float | None = None
+    fd1: float | None = None
+    fd2: float | None = None
+
+    ascender_slope: float | None = None
+    descender_slope: float | None = None
+    upper_baseline_slope: float | None = None
+    lower_baseline_slope: float | None = None
+
+    ascender_height: float | None = None
+    descender_depth: float | None = None
+    slant_spread: float | None = None
+    level_strokes: float | None = None
+    rising_strokes: float | None = None
+    falling_strokes: float | None = None
+    rising_angle: float | None = None
+    straightness: float | None = None
+    top_turn: float | None = None
+    bottom_turn: float | None = None
+    loops: float | None = None
+    loop_size: float | None = None
+    loop_roundness: float | None = None
+    loop_slant: float | None = None
+
+    @classmethod
+    def from_row(cls, row: Floats) -> Self:
+        return cls(*(None if math.isnan(value) else round(value, 4) for value in row.tolist()))
+
+    def as_row(self) -> Floats:
+        """In the order of NAMES, with NaN for None."""
+        return np.array([getattr(self, name) for name in NAMES], dtype=float)
+
+
+NAMES = tuple(field.name for field in fields(Features))
+PAPER = NAMES[:9]
+"""The features that the paper kept."""
+DROPPED = NAMES[9:13]
+"""Those that it tried and dropped."""
+ADDED = NAMES[13:]
+"""Shapes of contours and loops, after Hertel and Bunke (2003)."""
+LENGTHS = (
+    "stroke_width",
+    "letter_height",
+    "word_gap",
+    "character_width",
+    "ascender_height",
+    "descender_depth",
+    "loop_size",
+)
+
+
+ANGLES = (
+    *DROPPED,
+    *("slant", "slant_spread", "rising_angle", "top_turn", "bottom_turn", "loop_slant"),
+)
+
+
+def spelled(name: str, value: float | None, millimetres: float | None = None) -> str:
+    """A value as people read it, with its unit."""
+    if value is None:
+        return "not measurable"
+    if name in LENGTHS:
+        return f"{value:.1f} px" + ("" if millimetres is None else f" ({millimetres:.2f} mm)")
+    return f"{value:.1f}°" if name in ANGLES else f"{value:.2f}"
+
+
+def columns(names: tuple[str, ...]) -> Booleans:
+    return np.isin(NAMES, names)
+
+
+def row_of(**values: float) -> Floats:
+    row = np.full(len(NAMES), np.nan)
+    row[[NAMES.index(name) for name in values]] = list(values.values())
+    return row
+
+
+@dataclass(frozen=True, eq=False)
+class LineTable:
+    """A page's measurements, line by line."""
+
+    values: Floats
+    """(lines, len(NAMES)), with NaN for what could not be measured."""
+    letters: Floats
+    """(lines,): roughly how many letters each line has."""
+
+    def page_row(self) -> Floats:
+        """Each feature's mean over the lines that have it, weighted by their letters."""
+        weights = np.isfinite(self.values) * self.letters[:, None]
+        totals = (np.nan_to_num(self.values) * weights).sum(axis=0)
+        return np.asarray(totals / np.where(weights.any(axis=0), weights.sum(axis=0), np.nan))

@@ -1,0 +1,99 @@
+"""The four lines that a writer keeps to: ascender, upper and lower baseline, and descender."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from zelig.arrays import Floats
+from zelig.ink.ink import PITCH
+from zelig.ink.lines import Line
+from zelig.measurements.outlines import Outline
+
+# Joined or not, a Latin letter turns back at the foot of the line this many times on average.
+_FEET_PER_LETTER = 1.38
+_FEWEST_FOR_SLOPE = 3
+_SHORTEST_FOR_SLOPE = 12 * PITCH
+
+
+@dataclass(frozen=True)
+class Guide:
+    offset: float = np.nan
+    """How far below the line's centre it runs, in mask pixels."""
+    slope: float = np.nan
+    """Degrees; positive rises to the right."""
+
+
+@dataclass(frozen=True)
+class Guides:
+    ascender: Guide
+    upper: Guide
+    lower: Guide
+    descender: Guide
+    letters: float
+    """An estimate that needs no transcription."""
+
+    @property
+    def letter_height(self) -> float:
+        return self.lower.offset - self.upper.offset
+
+
+def find_guides(line: Line, outline: Outline) -> Guides:
+    """Strokes turn back at the guides, so each is where the tops or bottoms of edges gather."""
+    tops, bottoms = _turning_points(outline)
+    above = line.centre_at(tops.real) - tops.imag
+    below = bottoms.imag + 1 - line.centre_at(bottoms.real)
+    reach_up, reach_down = _dense_band(line)
+    band = reach_up + reach_down
+    upper, lower = _mode(above, reach_up, 0.2 * band), _mode(below, reach_down, 0.2 * band)
+    height = upper + lower
+    return Guides(
+        _extender(tops, -above, above > upper + 0.45 * height),
+        Guide(-upper, _slope(tops[np.abs(above - upper) < 0.35 * height])),
+        Guide(lower, _slope(bottoms[np.abs(below - lower) < 0.35 * height])),
+        _extender(bottoms, below, below > lower + 0.5 * height),
+        max(1, np.count_nonzero(below > 0) / _FEET_PER_LETTER),
+    )
+
+
+def _turning_points(outline: Outline) -> tuple[Floats, Floats]:
+    points, before, after = outline.points, outline.before, outline.after
+    y = points.imag
+    rise, next_rise = y[before] - y, y - y[after]
+    leftward = points.real[after] <= points.real[before]
+    far_before, far_after = y[before[before]], y[after[after]]
+    top = (rise > 0) & (next_rise <= 0) & (far_before > y) & (far_after >= y) & leftward
+    bottom = (rise < 0) & (next_rise >= 0) & (far_before < y) & (far_after <= y) & ~leftward
+    return points[top], points[bottom]
+
+
+def _dense_band(line: Line) -> tuple[float, float]:
+    """How far above and below the centre the ink stays half as dense as it is there."""
+    runs, reach = line.runs, 3 * PITCH
+    rows = (runs.y - line.centre_at(runs.x) + reach + 0.5).clip(0, 2 * reach).astype(np.intp)
+    profile = np.bincount(rows, np.minimum(runs.length, PITCH), 2 * reach + 1)[1:-1]
+    sparse = profile < 0.5 * profile[reach - 5 : reach + 4].mean()
+    sparse[[0, -1]] = True
+    return sparse[reach - 3 :: -1].argmax() + 1.5, sparse[reach + 1 :].argmax() + 1.5
+
+
+def _mode(values: Floats, start: float, width: float) -> float:
+    values = values[values > 0]
+    if not len(values):
+        return np.nan
+    for _ in range(2):
+        weights = np.exp(-0.5 * ((values - start) / width) ** 2) + 1e-12
+        start = float(weights @ values / weights.sum())
+    return start
+
+
+def _extender(points: Floats, offsets: Floats, chosen: Floats) -> Guide:
+    if not chosen.any():
+        return Guide()
+    return Guide(float(offsets[chosen].mean()), _slope(points[chosen]))
+
+
+def _slope(points: Floats) -> float:
+    if len(points) < _FEWEST_FOR_SLOPE or np.ptp(points.real) < _SHORTEST_FOR_SLOPE:
+        return np.nan
+    centred = points - points.sum() / len(points)
+    return -float(np.degrees(np.arctan2(centred.real @ centred.imag, centred.real @ centred.real)))
