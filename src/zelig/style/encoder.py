@@ -25,6 +25,9 @@ MOST_POINTS = 4000
 # Part of the identity: raise it when the same weights would give other vectors.
 _METHOD = 1
 _ZOOM_WORTH_DOING = 1.06
+# The size of a word or a line stays uncertain, so it is pooled at several.
+_FEW_POINTS = 1500
+_ZOOMS_FOR_FEW_POINTS = (0.89, 1.0, 1.12)
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +62,11 @@ class Encoder:
         descriptors, _ = describe_strokes(mask, MOST_POINTS)
         pooled = self.codebook.pool(descriptors)
         zoom = self.sizer.zoom(pooled, len(descriptors))
+        if len(descriptors) < _FEW_POINTS:
+            views = (zoom_mask(mask, zoom * doubt) for doubt in _ZOOMS_FOR_FEW_POINTS)
+            return self.codebook.pool(
+                np.vstack([describe_strokes(v, MOST_POINTS)[0] for v in views])
+            )
         if 1 / _ZOOM_WORTH_DOING < zoom < _ZOOM_WORTH_DOING:
             return pooled
         return self.codebook.pool(describe_strokes(zoom_mask(mask, zoom), MOST_POINTS)[0])

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from typing import Any, TypeVar
 
 import numpy as np
@@ -27,10 +27,9 @@ _SHAPES = 64
 _DEPTH = 64
 _DIMENSIONS = 1024
 _RELATIVES = 8
-# Pooling a page averages out its text but not its pen, so pens weigh more than words show.
-_PEN_WEIGHT = 5.0
-_OCCASION_WEIGHT = 0.5
-_NUISANCE_RIDGE = 0.2
+# Pooling a page averages out its text, but nothing else, so the rest weighs more than it shows.
+_NUISANCE_WEIGHTS = {"text": 1.0, "pen": 3.5, "amount": 6.0, "redrawing": 2.0, "occasion": 0.5}
+_NUISANCE_RIDGE = 0.06
 _SIZE_RIDGE = 0.7
 # In adapting, the old encoder counts for as much as this many writers.
 _PRIOR_WRITERS_FOR_MEAN = 10
@@ -109,17 +108,23 @@ def _fit_sizer(writers: Iterable[list[tuple[Floats, Floats]]], codebook: Codeboo
 
 def _gather(writers: Iterable[Variation]) -> tuple[Floats, Floats]:
     """The covariance of what varies within a hand, and each hand's centre."""
-    scatters: list[Scatter] = []
+    scatters: dict[str, Scatter] = {}
     centres = []
     for seen in writers:
-        scatters = scatters or [Scatter(seen.pages.shape[1]) for _ in range(3)]
-        for scatter, groups in zip(
-            scatters, (seen.words, seen.pens, seen.pages[None]), strict=True
-        ):
-            scatter.add_spread(groups)
-        centres.append((seen.words.mean(axis=1) + seen.pens.mean(axis=1)) / 2)
-    text, pen, occasion = (scatter.mean() for scatter in scatters)
-    return text + _PEN_WEIGHT * pen + _OCCASION_WEIGHT * occasion, np.vstack(centres)
+        words, passages = seen.words.mean(axis=1), seen.pens.mean(axis=1)
+        groups = {
+            "text": seen.words,
+            "pen": seen.pens,
+            "amount": np.stack([words, passages], axis=1),
+            "redrawing": np.array([[words[0], seen.pages.mean(axis=0)]]),
+            "occasion": seen.pages[None],
+        }
+        scatters = scatters or {name: Scatter(words.shape[1]) for name in groups}
+        for name, scatter in scatters.items():
+            scatter.add_spread(groups[name])
+        centres.append((words + passages) / 2)
+    weighted = (scatters[name].mean() * weight for name, weight in _NUISANCE_WEIGHTS.items())
+    return reduce(np.add, weighted), np.vstack(centres)
 
 
 def _discriminant(nuisance: Floats, centres: Floats) -> Floats:
