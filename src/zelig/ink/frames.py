@@ -1,5 +1,6 @@
 """Windows on a page, and moving pictures and points between them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -34,6 +35,12 @@ class Frame:
         """Cropped to this frame's (n, 2) `points`."""
         low = np.floor([points[:, 0].min() - margin, points[:, 1].min() - margin])
         high = np.ceil([points[:, 0].max() + margin + 1, points[:, 1].max() + margin + 1])
+        return self.cropped(*low, *(high - low))
+
+    def within(self, bounds: "Frame") -> "Frame":
+        """Cropped to what `bounds`, whose sides run the same way, covers."""
+        corners = self.points_from(bounds, np.array([[0, 0], [bounds.width, bounds.height]]))
+        low, high = np.clip(corners, 0, (self.width, self.height))
         return self.cropped(*low, *(high - low))
 
     def zoomed(self, across: float, down: float | None = None) -> "Frame":
@@ -115,3 +122,11 @@ def densest_part(frame: Frame, points: Floats, area: float) -> Frame:
     )
     held = [((points >= corner) & (points < corner + size)).all(axis=1).sum() for corner in corners]
     return frame.cropped(*corners[np.argmax(held)], *size)
+
+
+def filled(frame: Frame, source: Frame, polygons: Sequence[Floats]) -> Pixels:
+    """A mask in `frame` of the `polygons` of `source`."""
+    mask = np.zeros((frame.height, frame.width), np.uint8)
+    for polygon in polygons:
+        cv2.fillPoly(mask, [np.rint(frame.points_from(source, polygon)).astype(np.int32)], 255)
+    return mask

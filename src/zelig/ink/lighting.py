@@ -78,6 +78,16 @@ def noise_and_ink(dark: Pixels, where: Pixels | None = None) -> tuple[float, flo
     low, middle = quantile(counts, 0.16), quantile(counts, 0.5)
     noise = max(middle + 4 * (middle - low), _FAINTEST_MARK)
     noise = min(noise, max(_FAINTEST_MARK, quantile(counts, 0.9999) // 2))
-    counts[: noise + 1] = 0
+    return noise, ink_level(counts, noise)
+
+
+def ink_level(counts: Floats, noise: float) -> float:
+    """The darkness of a stroke's core, from a histogram of darkness."""
     # Weighted by darkness, so that much faint texture does not outvote a little ink.
-    return noise, max(noise, quantile(counts * np.arange(256), 0.65))
+    levels = np.arange(256)
+    return max(noise, quantile(counts * levels * (levels > noise), 0.65))
+
+
+def rough_darkness(grey: Pixels) -> Pixels:
+    """For a page whose scale is not known yet."""
+    return darkness(grey, max(max(grey.shape) / 60, min(min(grey.shape) / 2, 41)))

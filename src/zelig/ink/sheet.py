@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from zelig.arrays import Floats, Pixels
-from zelig.ink.frames import Frame
+from zelig.ink.frames import Frame, filled
 from zelig.ink.lighting import above, box, histogram, quantile
 
 _THUMBNAIL = 220
@@ -28,7 +28,15 @@ def find_sheet(grey: Pixels, frame: Frame) -> Frame | None:
     for level in np.linspace(ground, sheet, 10)[1:-2]:
         sides = _four_sides(above(paper, level))
         if sides is not None and all(_is_edge(paper, side) for side in sides):
-            return _seen_from_above(frame, frame.points_from(small, _corners(sides)))
+            corners = _corners(sides)
+            found = _seen_from_above(frame, frame.points_from(small, corners))
+            outside = paper[cv2.dilate(filled(small, small, [corners]), box(5)) == 0]
+            if found is None or np.count_nonzero(outside > 0.6 * sheet) <= 0.1 * outside.size:
+                return found
+            # What lies around may be more paper, with writing of its own.
+            picture = found.points_from(frame, _UNIT_SQUARE * (frame.width, frame.height))
+            size = np.array([found.width, found.height])
+            return found.around(np.clip(picture, -size, 2 * size), 0)
     return None
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from zelig.arrays import Mask
+from zelig.ink.frames import Frame
 
 _ROWS_SAMPLED = 600
 _FEWEST_GAPS = 8
@@ -24,3 +25,9 @@ def stroke_pitch(mask: Mask) -> float | None:
     if len(gaps) < _FEWEST_GAPS:
         return None
     return float(np.exp(np.log(gaps[int(0.15 * len(gaps)) : int(0.7 * len(gaps))]).mean()))
+
+
+def pitch_along(level: Frame, frame: Frame, mask: Mask) -> float | None:
+    """The pitch of a `mask` in `frame`, along the rows of the `level` frame and in its pixels."""
+    rows = level.zoomed(1, min(1, _ROWS_SAMPLED / level.height))
+    return stroke_pitch(rows.sampled_from(frame, mask) > 127)

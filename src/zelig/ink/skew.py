@@ -5,6 +5,9 @@ import numpy as np
 
 from zelig.arrays import Floats
 
+_SHORTEST_LINE = 28
+"""In pitches: about twelve letters."""
+
 
 def line_sharpness(points: Floats, pitch: float, angles: Floats) -> Floats:
     """For lines falling by each of `angles` degrees, how much more the points bunch than by chance.
@@ -24,14 +27,30 @@ def line_sharpness(points: Floats, pitch: float, angles: Floats) -> Floats:
     return np.asarray((detail**2).sum(axis=1) / len(points))
 
 
-def line_direction(points: Floats, pitch: float) -> tuple[float, float]:
-    """The angle from -45 to 135 degrees by which the lines fall, and how many times sharper they
-    are that way than at right angles to it."""
-    coarse = np.arange(-45, 135, 1.5)
-    sharpness = line_sharpness(points[:: len(points) // 1500 + 1], pitch, coarse)
-    best = int(np.argmax(sharpness))
-    across = np.roll(sharpness, len(coarse) // 2 + 4 - best)[:9].max()
-    return refined(points, pitch, coarse[best], 1.5), float(sharpness[best] / max(across, 1e-9))
+def line_angle(points: Floats, pitch: float, *, sideways: bool = True) -> float:
+    """The degrees, from -45 to 135 or without `sideways` to 45, by which lines of writing fall.
+
+    A word or two is left as it lies unless it is plainly tilted, as its own shape would mislead.
+    """
+    length = np.ptp(points, axis=0).max() / pitch
+    if length < _SHORTEST_LINE / 2:
+        return 0.0
+    angles = np.arange(-44, 136 if sideways else 45, 2.0)
+    sharpness = line_sharpness(points[:: len(points) // 1000 + 1], pitch, angles)
+    level = sharpness[angles == 0][0]
+    best = int(np.argmax(sharpness / np.where(np.abs(angles) > 25, 1.3, 1)))
+    if length < _SHORTEST_LINE and (sharpness[best] < 1.6 * level or abs(angles[best]) > 25):
+        return 0.0
+    return refined(points, pitch, angles[best], 2)
+
+
+def rule_angle(points: Floats, pitch: float, near: float) -> float:
+    """The tilt of the rules that run along or across the direction `near`."""
+    points = points[:: len(points) // 2000 + 1]
+    angles = near + np.arange(-20, 20.1, 1)
+    sharpness = line_sharpness(points, pitch, angles) + line_sharpness(points, pitch, angles + 90)
+    best = float(angles[np.argmax(sharpness)])
+    return near if abs(best - near) <= 1 else best
 
 
 def refined(points: Floats, pitch: float, angle: float, within: float) -> float:
