@@ -1,7 +1,7 @@
 """What the strokes look like around points on their edges."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -40,6 +40,20 @@ class Edges:
         start = self.start[indices]
         return np.asarray(start + (indices - start + steps) % self.length[indices])
 
+    @cached_property
+    def directions(self) -> Integers:
+        """Each pixel's tangent, as an index into the table of `_votes`."""
+        side = 4 * _TANGENT_REACH + 1
+        code = self.y * side + self.x
+        steps = np.roll(code, -_TANGENT_REACH) - np.roll(code, _TANGENT_REACH)
+        # Rolling is right except near a contour's two ends.
+        firsts = np.flatnonzero(np.diff(self.start, prepend=np.int32(-1)))
+        ends = self.along(firsts[:, None], np.arange(-_TANGENT_REACH, _TANGENT_REACH))
+        steps[ends] = (
+            code[self.along(ends, _TANGENT_REACH)] - code[self.along(ends, -_TANGENT_REACH)]
+        )
+        return np.asarray(steps + side * side // 2)
+
 
 def trace_edges(mask: Mask) -> Edges:
     """The edges of a mask's strokes and loops, without specks."""
@@ -53,42 +67,39 @@ def trace_edges(mask: Mask) -> Edges:
 
 
 def describe_strokes(mask: Mask, most: int, spacing: int = 3) -> tuple[Floats, Integers]:
-    """Descriptors (n, 280) of a standard-size mask, and their (x, y) positions (n, 2).
-
-    The points are spread evenly along the edges: at most `most`, at least `spacing` px apart.
-    """
+    """Descriptors (n, 280) of a standard-size mask, and their (x, y) positions (n, 2)."""
     edges = trace_edges(mask)
-    count = min(most, len(edges.x) // spacing)
-    chosen = np.linspace(0, len(edges.x), count, endpoint=False).astype(np.int32)
+    chosen = spread_points(edges, most, spacing)
     return describe_points(edges, chosen), np.stack([edges.x[chosen], edges.y[chosen]], axis=1)
 
 
-def describe_points(edges: Edges, chosen: Integers) -> Floats:
-    """Descriptors (len(chosen), 280) around the edge pixels with the indices `chosen`."""
+def spread_points(edges: Edges, most: int, spacing: int = 3) -> Integers:
+    """Indices spread evenly along the edges: at most `most`, at least `spacing` px apart."""
+    count = min(most, len(edges.x) // spacing)
+    return np.linspace(0, len(edges.x), count, endpoint=False).astype(np.int32)
+
+
+def describe_points(edges: Edges, chosen: Integers, zoom: float = 1) -> Floats:
+    """Descriptors (len(chosen), 280) around the edge pixels with the indices `chosen`.
+
+    A `zoom` near 1 gives nearly those of the mask resized by it, without tracing that again.
+    """
     descriptors = np.empty((len(chosen), DESCRIPTOR_LENGTH), dtype=np.float32)
     if len(chosen):
-        directions = _edge_directions(edges)
-        descriptors[:, PATH] = _path_tangents(edges, chosen)
-        descriptors[:, NEAR] = _direction_grid(edges, directions, chosen, cell=3, vote=48)
-        descriptors[:, FAR] = _direction_grid(edges, directions, chosen, cell=8, vote=16)
+        x, y = ((place * np.float32(zoom)).astype(np.int32) for place in (edges.x, edges.y))
+        descriptors[:, PATH] = _path_tangents(edges, chosen, zoom)
+        for part, cell, vote in ((NEAR, 3, 48), (FAR, 8, 16)):
+            votes = _votes(round(vote * zoom)).take(edges.directions)
+            descriptors[:, part] = _direction_grid(x // cell, y // cell, votes, chosen)
     return descriptors
 
 
-def _path_tangents(edges: Edges, chosen: Integers) -> Floats:
-    path = edges.along(chosen[:, None], _PATH_OFFSETS)
-    dx = np.diff(edges.x[path]).astype(np.float32)
-    dy = np.diff(edges.y[path]).astype(np.float32)
+def _path_tangents(edges: Edges, chosen: Integers, zoom: float) -> Floats:
+    path = edges.along(chosen[:, None], np.rint(_PATH_OFFSETS / zoom).astype(np.int32))
+    dx = np.diff(edges.x.take(path)).astype(np.float32)
+    dy = np.diff(edges.y.take(path)).astype(np.float32)
     length = np.sqrt(np.maximum(dx * dx + dy * dy, 1))
     return np.hstack([dx / length, dy / length])
-
-
-def _edge_directions(edges: Edges) -> Integers:
-    """Each edge pixel's tangent, as an index into the table of `_votes`."""
-    every = np.arange(len(edges.x), dtype=np.int32)
-    side = 4 * _TANGENT_REACH + 1
-    code = edges.y * side + edges.x
-    ahead, behind = edges.along(every, _TANGENT_REACH), edges.along(every, -_TANGENT_REACH)
-    return np.asarray(code[ahead] - code[behind] + side * side // 2)
 
 
 @cache
@@ -103,16 +114,13 @@ def _votes(vote: int) -> Integers:
     return np.round(np.maximum(1 - away, 0) * vote).astype(np.uint8).view(np.uint64).ravel()
 
 
-def _direction_grid(
-    edges: Edges, directions: Integers, chosen: Integers, cell: int, vote: int
-) -> Floats:
+def _direction_grid(columns: Integers, rows: Integers, votes: Integers, chosen: Integers) -> Floats:
     margin = int(_GRID_OFFSETS[-1])
-    columns, rows = edges.x // cell + margin, edges.y // cell + margin
-    height, width = int(rows.max()) + margin + 1, int(columns.max()) + margin + 1
-    cells = rows * width + columns
+    height, width = int(rows.max()) + 2 * margin + 1, int(columns.max()) + 2 * margin + 1
+    cells = (rows + margin) * width + columns + margin
     packed = np.zeros(height * width, dtype=np.uint64)
-    np.add.at(packed, cells, _votes(vote)[directions])
+    np.add.at(packed, cells, votes)
     maps = cv2.GaussianBlur(packed.view(np.uint8).reshape(height, width, _DIRECTIONS), (3, 3), 0)
     grid = (_GRID_OFFSETS[:, None] * width + _GRID_OFFSETS).ravel()
-    counts = maps.reshape(-1).view(np.uint64)[cells[chosen, None] + grid].view(np.uint8)
+    counts = maps.reshape(-1).view(np.uint64).take(cells[chosen, None] + grid).view(np.uint8)
     return np.asarray(cv2.LUT(counts, _SQUARE_ROOTS))
