@@ -57,7 +57,7 @@ def identify_by_style(
 ) -> Identification:
     near = _nearest_named(index, query, writers=min(top + 1, writer_count))
     writers = [page.writer or "" for page in near.pages]
-    ranked = rank_writers(query.vector, near.vectors, writers)
+    ranked = rank_writers(query.vector, query.letters, near.vectors, writers)
     candidates = tuple(Candidate(writer, score, 0.0) for writer, score in ranked[:top])
     return Identification(**place_of(query), match=None, candidates=candidates)
 

@@ -122,7 +122,8 @@ def _answers(gallery: Sequence[Sample], queries: Sequence[Sample]) -> Iterator[_
         if query.vector is None or not others.any():
             yield _Answer(query)
             continue
-        ranked = [name for name, _ in rank_writers(query.vector, vectors[others], writers[others])]
+        scored = rank_writers(query.vector, query.letters, vectors[others], writers[others])
+        ranked = [name for name, _ in scored]
         scores, own = (vectors @ query.vector)[others], writers[others] == query.writer
         yield _Answer(
             query,
