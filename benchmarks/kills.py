@@ -1,11 +1,8 @@
 """`zelig enroll` is killed at random moments, then a Dask worker is. Is each page stored once?
 
-    python -m benchmarks.kills [--kills N] [--pages N]
-
 The pages are small cuts of synthetic writing, so that much of a run is spent on the gallery.
 """
 
-import argparse
 import json
 import os
 import random
@@ -21,6 +18,7 @@ from pathlib import Path
 from PIL import Image
 
 import zelig
+from benchmarks.timing import print_table
 from zelig.synthetic.writers import make_writer, write_page
 
 _PAGES_PER_FILE = 3
@@ -87,24 +85,24 @@ def dask_cluster(folder):
 def run_and_kill(gallery, scans, chance):
     """Kill a run soon after its first new page: at any moment, or else while it commits."""
     journal = Path(f"{gallery}-journal")
-    with start_enrolling(gallery, scans) as run:
+    with start_enrolling(gallery, scans) as program:
         rows = []
-        for row in map(json.loads, run.stdout):
+        for row in map(json.loads, program.stdout):
             rows.append(row)
             if row["status"] == "enrolled":
                 break
         if chance.random() < 0.5:
             time.sleep(chance.uniform(0, 0.4))
         else:
-            while run.poll() is None and not journal.exists():
+            while program.poll() is None and not journal.exists():
                 time.sleep(0.0002)
             time.sleep(chance.uniform(0, 0.004))
-        run.kill()
-        rows += map(json.loads, run.stdout)
-    return rows, run.returncode != 0, journal.exists()
+        program.kill()
+        rows += map(json.loads, program.stdout)
+    return rows, program.returncode != 0, journal.exists()
 
 
-def measure(kills=50, page_count=600):
+def measure(kills, page_count=600):
     chance, figures = random.Random(0), Counter()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -119,32 +117,24 @@ def measure(kills=50, page_count=600):
                 assert stored == expected
                 figures["galleries_finished"] += 1
                 gallery.unlink()
-        with start_enrolling(gallery, scans) as run:
-            run.communicate()
+        with start_enrolling(gallery, scans) as program:
+            program.communicate()
         assert whole_pages(gallery) == expected
         figures["galleries_finished"] += 1
 
         with (
             dask_cluster(folder) as (address, workers),
-            start_enrolling(folder / "dask.zelig", scans, "--scheduler", address) as run,
+            start_enrolling(folder / "dask.zelig", scans, "--scheduler", address) as program,
         ):
             for _ in range(page_count // 4):
-                run.stdout.readline()
+                program.stdout.readline()
             workers[0].kill()
-            run.communicate()
-        assert run.returncode == 0
+            program.communicate()
+        assert program.returncode == 0
         assert whole_pages(folder / "dask.zelig") == expected
     return {**figures, "dask_workers_killed": 1, "pages_stored_exactly_once_in_each": page_count}
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=50)
-    parser.add_argument("--pages", type=int, default=600)
-    options = parser.parse_args()
-    for name, figure in measure(options.kills, options.pages).items():
-        print(f"{name.replace('_', ' ')}: {figure}")
-
-
-if __name__ == "__main__":
-    main()
+def run(inputs, options):
+    figures = measure(options.kills)
+    print_table("Kills", [{name.replace("_", " "): one for name, one in figures.items()}])
