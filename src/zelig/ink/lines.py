@@ -1,6 +1,7 @@
 """A page's ink, shared out among its lines."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -24,6 +25,12 @@ class Line(Patch):
     def centre_at(self, x: Floats) -> Floats:
         return np.asarray(np.interp(x, *self.centre.T))
 
+    @cached_property
+    def below_centre(self) -> Floats:
+        """For each run, how far below the centre it lies."""
+        centre = self.centre_at(np.arange(self.left, self.right, 4) + 2.0)
+        return np.asarray(self.runs.y - centre[(self.runs.start - self.left) >> 2])
+
 
 def find_lines(ink: Ink) -> list[Line]:
     """The lines from top to bottom, in any script that runs across the page.
@@ -37,9 +44,8 @@ def find_lines(ink: Ink) -> list[Line]:
     ridges, spacing = find_ridges(runs)
     ridges.sort(key=lambda ridge: ridge.rows.mean())
     owners = _owners(runs, ridges, spacing)
-    kept = np.flatnonzero(owners >= 0)
-    owned = zip(runs[kept].grouped(owners[kept]), np.unique(owners[kept]), strict=False)
-    lines = [Line(part, _centre(ridges[owner])) for part, owner in owned]
+    owned = zip(runs.grouped(owners), np.flatnonzero(np.bincount(owners)), strict=True)
+    lines = [Line(part, _centre(ridges[owner])) for part, owner in owned if owner < len(ridges)]
     return [line for line in lines if len(line.runs) >= _FEWEST_RUNS] or lines[:1]
 
 
@@ -50,21 +56,24 @@ def _centre(ridge: Ridge) -> Floats:
 
 
 def _owners(runs: Runs, ridges: list[Ridge], spacing: float) -> Integers:
-    """The index of each run's ridge, or -1."""
+    """The index of each run's ridge, or the number of ridges if it has none."""
     nearest, distance = _nearest(runs, ridges)
-    pairs, pair_of = np.unique(runs.component * len(ridges) + nearest, return_inverse=True)
-    component, ridge = np.divmod(pairs, len(ridges))
-    in_core = np.bincount(pair_of, distance <= _CORE_ROWS)
-    pull = np.bincount(pair_of, 1 / (1 + distance) ** 2)
-    count = runs.component.max() + 1
+    count = int(runs.component.max()) + 1
     owner = np.zeros(count, np.intp)
-    by_pull = np.argsort(pull)
+    owner[runs.component] = nearest
+    close = np.bincount(runs.component, distance < 0.7 * spacing) > 0
+    owners = np.where(close[runs.component], nearest, len(ridges))
+    between = np.bincount(runs.component, nearest != owner[runs.component]) > 0
+    torn = np.flatnonzero((between & close)[runs.component])
+    pairs, pair_of = np.unique(
+        runs.component[torn] * len(ridges) + nearest[torn], return_inverse=True
+    )
+    component, ridge = np.divmod(pairs, len(ridges))
+    by_pull = np.argsort(np.bincount(pair_of, 1 / (1 + distance[torn]) ** 2))
     owner[component[by_pull]] = ridge[by_pull]
-    shares = (in_core >= _RUNS_TO_CUT) | (ridge == owner[component])
-    closest = np.full(count, np.inf, np.float32)
-    np.minimum.at(closest, runs.component, distance)
-    owners = np.where(shares[pair_of], nearest, owner[runs.component])
-    return np.where(closest[runs.component] < 0.7 * spacing, owners, -1)
+    is_cut = np.bincount(pair_of, distance[torn] <= _CORE_ROWS) >= _RUNS_TO_CUT
+    owners[torn] = np.where(is_cut, ridge, owner[component])[pair_of]
+    return owners
 
 
 def _nearest(runs: Runs, ridges: list[Ridge]) -> tuple[Integers, Floats]:
@@ -77,4 +86,5 @@ def _nearest(runs: Runs, ridges: list[Ridge]) -> tuple[Integers, Floats]:
     distance, labels = cv2.distanceTransformWithLabels(
         (drawn < 0).astype(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
     )
-    return drawn[drawn >= 0][labels[rows, columns] - 1], distance[rows, columns]
+    cells = rows * drawn.shape[1] + columns
+    return drawn[drawn >= 0][labels - 1].take(cells), distance.take(cells)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import cv2
@@ -25,9 +26,15 @@ class Runs:
     def of(cls, mask: Mask) -> Self:
         flat = cv2.copyMakeBorder(mask, 0, 0, 1, 1, cv2.BORDER_CONSTANT).ravel()
         edges = np.flatnonzero(flat[1:] != flat[:-1])
-        y, start = np.divmod(edges[::2], mask.shape[1] + 2)
-        labels = cv2.connectedComponents(mask)[1]
-        return cls(y, start, start + edges[1::2] - edges[::2], labels[y, start].astype(np.intp))
+        first = np.ascontiguousarray(edges[::2])
+        y = first // (mask.shape[1] + 2)
+        start = first - y * (mask.shape[1] + 2)
+        labels = cv2.connectedComponents(mask, ltype=cv2.CV_16U if len(y) < 65_000 else cv2.CV_32S)[
+            1
+        ]
+        return cls(
+            y, start, start + edges[1::2] - first, labels.take(first - 2 * y).astype(np.intp)
+        )
 
     def __len__(self) -> int:
         return len(self.y)
@@ -46,8 +53,9 @@ class Runs:
 
     def grouped(self, groups: Integers) -> list["Runs"]:
         """The runs of each group that has any, in the groups' order."""
-        order = np.argsort(groups.astype(np.int16), kind="stable")
-        return [self[part] for part in np.split(order, np.flatnonzero(np.diff(groups[order])) + 1)]
+        ordered = self[np.argsort(groups.astype(np.uint16), kind="stable")]
+        ends = np.cumsum(np.bincount(groups)).tolist()
+        return [ordered[first:last] for first, last in pairwise([0, *ends]) if last > first]
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ ANGLES = np.arange(35.0, 136.0, 5.0)
 
 _LEANS = (1 / np.tan(np.radians(ANGLES))).astype(np.float32)[:, None]
 _BIN = 2
-_ROW_STEP = 3
+_ROW_STEP = 4
 
 
 def slant_scores(line: Line) -> Floats:
@@ -22,12 +22,11 @@ def slant_scores(line: Line) -> Floats:
     Scores of several lines add. Only the middles of short runs count, so that neither the pen's
     width nor a flat stroke has a say.
     """
-    runs = line.runs[(line.runs.y % _ROW_STEP == 0) & (line.runs.length < PITCH)]
-    if not len(runs):
-        return np.zeros(len(ANGLES))
-    x, y = (runs.x - line.left).astype(np.float32), (runs.y - line.top).astype(np.float32)
+    runs = line.runs
+    chosen = np.flatnonzero((runs.y % _ROW_STEP == 0) & (runs.length < PITCH))
+    y = (runs.y[chosen] - line.top).astype(np.float32)
     # Without dithering, upright would win unfairly: there every middle falls on a whole pixel.
-    x += runs.y * 0.618 % 1
+    x = (runs.x[chosen] - line.left).astype(np.float32) + np.modf(y * np.float32(0.618))[0]
     reach = 1.5 * line.height + 8
     bins = int(line.width + 2 * reach) // _BIN + 1
     places = ((x + y * _LEANS + np.float32(reach)) / _BIN).astype(np.int32)
@@ -40,7 +39,7 @@ def slant_scores(line: Line) -> Floats:
 def slant_of(scores: Floats) -> float:
     """Degrees from the horizontal, where 90 is upright: the middle of the scores' peak."""
     excess = np.maximum(scores - (scores.max() - 0.3 * np.ptp(scores)), 0)
-    return float(np.average(ANGLES, weights=excess)) if excess.any() else 90.0
+    return float(ANGLES @ excess / excess.sum()) if excess.any() else 90.0
 
 
 def page_slant(lines: Sequence[Line]) -> float:

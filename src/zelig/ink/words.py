@@ -31,7 +31,9 @@ class _Blocks:
     left: Floats
     right: Floats
     middles: Floats
-    """For each run, where its piece of ink stands."""
+    """Where each piece of ink stands."""
+    piece: Integers
+    """Of each run."""
 
     @property
     def gaps(self) -> Floats:
@@ -59,25 +61,23 @@ def find_page_words(lines: Sequence[Line], slant: float | None = None) -> list[l
 
 
 def _blocks(line: Line, lean: float) -> _Blocks:
-    runs = line.runs
-    below = runs.y - line.centre_at(runs.x)
-    shift = below * lean
-    piece = np.cumsum(np.bincount(runs.component - runs.component.min()) > 0) - 1
-    piece = piece[runs.component - runs.component.min()]
+    runs, below = line.runs, line.below_centre
+    start = runs.start + below * lean
+    piece = runs.component - runs.component.min()
     sizes = np.bincount(piece)
     # Loops and bars reach over the spaces, and dots and commas stand in them.
-    body = (np.abs(below) < _BAND) & (sizes[piece] >= 0.6 * PITCH)
+    body = np.abs(below) < _BAND
     left, right = np.full(len(sizes), np.inf), np.full(len(sizes), -np.inf)
-    np.minimum.at(left, piece[body], (runs.start + shift)[body])
-    np.maximum.at(right, piece[body], (runs.stop + shift)[body])
-    middles = np.bincount(piece, runs.x + shift) / sizes
+    np.minimum.at(left, piece, np.where(body, start, np.inf))
+    np.maximum.at(right, piece, np.where(body, start + runs.length, -np.inf))
+    left[sizes < 0.6 * PITCH] = np.inf
+    middles = np.bincount(piece, start) / np.maximum(sizes, 1)
     order = np.argsort(left)[: np.isfinite(left).sum()]
     middles[order] = (left[order] + right[order]) / 2
     left, right = left[order], np.maximum.accumulate(right[order])
     breaks = np.flatnonzero(left[1:] > right[:-1])
-    if not len(order):
-        return _Blocks(left, right, middles[piece])
-    return _Blocks(left[np.r_[0, breaks + 1]], right[np.r_[breaks, -1]], middles[piece])
+    left, right = np.append(left[:1], left[breaks + 1]), np.append(right[breaks], right[-1:])
+    return _Blocks(left, right, middles, piece)
 
 
 def _narrowest_space(gaps: Floats) -> float:
@@ -104,9 +104,8 @@ def _word_of_runs(blocks: _Blocks, space: float) -> Integers:
     cuts = (blocks.right[:-1] + gaps / 2)[gaps >= space]
     widths = gaps[gaps >= space]
     # A stray mark is no word: it joins the nearer of its neighbours.
-    small = (
-        np.bincount(np.searchsorted(cuts, blocks.middles), minlength=len(cuts) + 1) < _FEWEST_RUNS
-    )
-    before, after = np.r_[np.inf, widths], np.r_[widths, np.inf]
+    words = np.searchsorted(cuts, blocks.middles)[blocks.piece]
+    small = np.bincount(words, minlength=len(cuts) + 1) < _FEWEST_RUNS
+    before, after = np.append(np.inf, widths), np.append(widths, np.inf)
     closed = (small & (after <= before))[:-1] | (small & (before < after))[1:]
-    return np.searchsorted(cuts[~closed], blocks.middles)
+    return np.searchsorted(cuts[~closed], blocks.middles)[blocks.piece]

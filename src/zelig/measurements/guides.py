@@ -57,19 +57,21 @@ def find_guides(line: Line, outline: Outline) -> Guides:
 
 def _turning_points(outline: Outline) -> tuple[Floats, Floats]:
     points, before, after = outline.points, outline.before, outline.after
-    y = points.imag
-    rise, next_rise = y[before] - y, y - y[after]
-    leftward = points.real[after] <= points.real[before]
-    far_before, far_after = y[before[before]], y[after[after]]
-    top = (rise > 0) & (next_rise <= 0) & (far_before > y) & (far_after >= y) & leftward
-    bottom = (rise < 0) & (next_rise >= 0) & (far_before < y) & (far_after <= y) & ~leftward
-    return points[top], points[bottom]
+    rise = points.imag[before] - points.imag
+    turns = np.flatnonzero((rise != 0) & (rise * rise[after] <= 0))
+    here, rose, before, after = points[turns], rise[turns] > 0, before[turns], after[turns]
+    leftward = points[after].real <= points[before].real
+    earlier = points[outline.before[before]].imag - here.imag
+    later = points[outline.after[after]].imag - here.imag
+    top = rose & leftward & (earlier > 0) & (later >= 0)
+    bottom = ~rose & ~leftward & (earlier < 0) & (later <= 0)
+    return here[top], here[bottom]
 
 
 def _dense_band(line: Line) -> tuple[float, float]:
     """How far above and below the centre the ink stays half as dense as it is there."""
     runs, reach = line.runs, 3 * PITCH
-    rows = (runs.y - line.centre_at(runs.x) + reach + 0.5).clip(0, 2 * reach).astype(np.intp)
+    rows = (line.below_centre + (reach + 0.5)).clip(0, 2 * reach).astype(np.intp)
     profile = np.bincount(rows, np.minimum(runs.length, PITCH), 2 * reach + 1)[1:-1]
     sparse = profile < 0.5 * profile[reach - 5 : reach + 4].mean()
     sparse[[0, -1]] = True

@@ -13,6 +13,8 @@ from zelig.ink.lines import Line
 _STEP = 3
 _SHORTEST = 4 * _STEP
 _SMALLEST_LOOP = (0.2 * PITCH) ** 2
+# Edges run left along the tops of strokes, and right along their bottoms.
+_LEFTWARD, _RIGHTWARD = np.arange(-30, 30), np.arange(150, 210)
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,10 +32,13 @@ class Outline:
     def of(cls, line: Line) -> Self:
         found = cv2.findContours(line.mask, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
         edges = [edge for edge in found if len(edge) >= _SHORTEST] or list(found)
-        sampled = [edge[::_STEP] for edge in edges]
-        points = np.concatenate(sampled).astype(np.float32).view(np.complex64).ravel()
-        ends = np.cumsum([len(edge) for edge in sampled])
-        starts = np.concatenate([[0], ends[:-1]])
+        lengths = np.array([len(edge) for edge in edges])
+        counts = -(-lengths // _STEP)
+        ends = np.cumsum(counts)
+        starts = ends - counts
+        offsets = np.repeat(np.cumsum(lengths) - lengths - _STEP * starts, counts)
+        chosen = np.concatenate(edges).take(offsets + _STEP * np.arange(ends[-1]), axis=0)
+        points = chosen.astype(np.float32).view(np.complex64).ravel()
         before, after = np.arange(-1, len(points) - 1), np.arange(1, len(points) + 1)
         before[starts], after[ends - 1] = ends - 1, starts
         loops = [edge for edge in edges if cv2.contourArea(edge, oriented=True) > _SMALLEST_LOOP]
@@ -48,28 +53,34 @@ def stroke_width(line: Line, outline: Outline) -> float:
 
 def directions(outline: Outline, slant: float) -> dict[str, float]:
     """Which way the edges run and how they bend, once the slant is taken out."""
-    points, after, before = outline.points, outline.after, outline.before
-    points = points + points.imag * np.float32(1 / np.tan(np.radians(slant)))
-    chords = points[after] - points[before]
-    chords = chords + chords[after]
+    after = outline.after
+    points = outline.points + outline.points.imag * np.float32(1 / np.tan(np.radians(slant)))
+    steps = points[after] - points[outline.before]
+    chords = steps + steps[after]
+    heading = np.arctan2(-chords.imag, chords.real) * np.float32(180 / np.pi)
+    turn = np.abs(heading[after[after]] - heading[outline.before])
+    turn = np.minimum(turn, 360 - turn)
     lengths = np.abs(chords)
-    heading = np.degrees(np.arctan2(-chords.imag, chords.real))
-    turn = np.abs((heading[after][after] - heading[before] + 180) % 360 - 180)
-    angle = np.where(heading < 0, heading + 180, heading)
-    kind = ((angle + 15) / 15).astype(np.intp) % 12
-    share = np.bincount(kind, lengths, 12) / lengths.sum()
-    upright, low = np.abs(angle - 90) < 30, (angle < 60) | (angle > 165)
-    across = (kind <= 2) | (kind == 11)
+    degree = (heading + np.float32(180.5)).astype(np.intp)
+    edge, turning = (_round_the_compass(degree, part) for part in (lengths, lengths * turn))
+    either_way = (edge[:180] + edge[180:]) / edge.sum()
     return {
-        "slant_spread": np.sqrt(_mean((angle - 90) ** 2, lengths * upright)),
-        "level_strokes": share[:2].sum(),
-        "rising_strokes": share[2:5].sum(),
-        "falling_strokes": share[9:].sum(),
-        "rising_angle": _mean(np.where(angle > 90, angle - 180, angle), lengths * low),
+        "slant_spread": np.sqrt(_mean(np.arange(-29, 30) ** 2, either_way[61:120])),
+        "level_strokes": either_way[:15].sum() + either_way[165:].sum(),
+        "rising_strokes": either_way[15:60].sum(),
+        "falling_strokes": either_way[120:165].sum(),
+        "rising_angle": _mean(np.arange(-14, 60), either_way[np.arange(-14, 60)]),
         "straightness": _mean(turn < 12, lengths),
-        "top_turn": _mean(turn, lengths * (across & (chords.real < 0))),
-        "bottom_turn": _mean(turn, lengths * (across & (chords.real > 0))),
+        "top_turn": _ratio(turning[_LEFTWARD].sum(), edge[_LEFTWARD].sum()),
+        "bottom_turn": _ratio(turning[_RIGHTWARD].sum(), edge[_RIGHTWARD].sum()),
     }
+
+
+def _round_the_compass(degrees: Integers, weights: Floats) -> Floats:
+    """Sums for each whole degree anticlockwise from due left."""
+    sums = np.bincount(degrees, weights, 361)
+    sums[0] += sums[360]
+    return sums[:360]
 
 
 def loop_shapes(outline: Outline, letters: float) -> dict[str, float]:
@@ -90,5 +101,8 @@ def loop_shapes(outline: Outline, letters: float) -> dict[str, float]:
 
 
 def _mean(values: Floats, weights: Floats) -> float:
-    total = float(weights.sum())
-    return float(weights @ values) / total if total else np.nan
+    return _ratio(float(weights @ values), float(weights.sum()))
+
+
+def _ratio(part: float, whole: float) -> float:
+    return part / whole if whole else np.nan
