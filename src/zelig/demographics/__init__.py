@@ -1,0 +1,1 @@
+"""Ink to gender and handedness; the two networks of Wang, Li and Cai."""

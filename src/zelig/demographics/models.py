@@ -1,0 +1,59 @@
+"""What both kinds of model can do, and loading either."""
+
+import os
+from functools import lru_cache
+from pathlib import Path
+from typing import Protocol
+
+from safetensors import SafetensorError
+
+from zelig.arrays import Floats
+from zelig.demographics.calibration import Calibration
+from zelig.demographics.classes import Trait
+from zelig.demographics.network_model import read_network_model
+from zelig.demographics.shape_model import read_shape_model
+from zelig.errors import ModelError
+from zelig.ink.ink import Ink
+
+BUNDLED_MODEL = Path(__file__).parent.parent / "models" / "traits.safetensors"
+
+
+class TraitModel(Protocol):
+    @property
+    def calibrations(self) -> dict[Trait, Calibration]:
+        """One for each trait that the model was fitted for."""
+
+    @property
+    def writers(self) -> tuple[str, ...]:
+        """The keys of the writers that it was fitted on."""
+
+    def describe(self, ink: Ink) -> Floats:
+        """A row for each part of the writing, and none for a speck."""
+
+    def evidence(self, parts: Floats) -> Floats:
+        """A row for each part, such that the mean of the rows stands for all the parts."""
+
+    def scores(self, evidence: Floats, trait: Trait) -> Floats:
+        """A score for each row: the higher, the more like class 1."""
+
+    def knows_script(self, parts: Floats) -> bool: ...
+
+
+def load_model(path: str | os.PathLike[str] | None = None) -> TraitModel:
+    """The model that `zelig train traits` wrote to `path`, or the bundled one."""
+    file = Path(path or BUNDLED_MODEL).absolute()
+    try:
+        return _read_model(file, file.stat().st_mtime_ns)
+    except OSError as error:
+        raise ModelError(f"cannot read the model {file}: {error.strerror or error}") from error
+    except (SafetensorError, ModelError, KeyError, TypeError, ValueError) as error:
+        raise ModelError(
+            f"{file} is not a model of gender or handedness; `zelig train traits` makes one"
+        ) from error
+
+
+@lru_cache(maxsize=4)
+def _read_model(file: Path, _modified: int) -> TraitModel:
+    with file.open("rb") as content:
+        is_safetensors = content.read(10)[8:] == b'{"'
+    return read_shape_model(file) if is_safetensors else read_network_model(file)

@@ -1,0 +1,69 @@
+"""A trained network, run by ONNX Runtime without PyTorch."""
+
+import json
+import math
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from zelig.arrays import Floats, Pixels
+from zelig.demographics.calibration import Calibration
+from zelig.demographics.classes import Trait
+from zelig.demographics.clips import cut_clips, line_strip, normalise
+from zelig.errors import ModelError
+from zelig.ink.ink import Ink
+from zelig.ink.lines import find_lines
+
+FACTS = "zelig.traits.network.1"
+INPUT = "clips"
+
+_MOST_CLIPS = 48
+_CLIPS_AT_ONCE = 8
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkModel:
+    session: Any
+    calibrations: dict[Trait, Calibration]
+    writers: tuple[str, ...]
+
+    def run(self, clips: Pixels) -> Floats:
+        """The network's log odds (n, 1) for clips (n, 80, 320)."""
+        batches = np.array_split(normalise(clips), math.ceil(len(clips) / _CLIPS_AT_ONCE))
+        return np.concatenate([self.session.run(None, {INPUT: batch})[0] for batch in batches])
+
+    def describe(self, ink: Ink) -> Floats:
+        clips = [clip for strip in ink_strips(ink) for clip in cut_clips(strip)]
+        if not clips:
+            return np.zeros((0, 1), np.float32)
+        return self.run(np.stack(clips[:: math.ceil(len(clips) / _MOST_CLIPS)]))
+
+    def evidence(self, parts: Floats) -> Floats:
+        return parts
+
+    def scores(self, evidence: Floats, trait: Trait) -> Floats:
+        return evidence[:, 0]
+
+    def knows_script(self, parts: Floats) -> bool:
+        """A network cannot tell, so its user must."""
+        return True
+
+
+def ink_strips(ink: Ink) -> list[Pixels]:
+    return [line_strip(line.mask) for line in find_lines(ink)]
+
+
+def read_network_model(path: Path) -> NetworkModel:
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # Pages are spread over processes.
+    try:
+        session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+    except Exception as error:  # ONNX Runtime's errors share no other base.
+        raise ModelError(str(error)) from error
+    facts = json.loads(session.get_modelmeta().custom_metadata_map[FACTS])
+    calibrations = {facts["trait"]: Calibration(**facts["calibration"])}
+    return NetworkModel(session, calibrations, tuple(facts["writers"]))
