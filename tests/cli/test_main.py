@@ -27,6 +27,12 @@ def test_help_imports_nothing_heavy():
     assert not {"numpy", "cv2", "rich", "PIL"} & set(run.stderr.split())
 
 
+def test_onnx_runtime_is_told_not_to_report_home_before_it_is_imported(monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")
+    script = "import os, zelig; print(os.environ['ORT_DISABLE_TELEMETRY'])"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1\n"
+
+
 @pytest.mark.parametrize(
     "arguments",
     [
