@@ -11,9 +11,10 @@ import numpy as np
 
 from zelig.api.batch import BatchOptions, Failed, Inputs, Progress, map_inks
 from zelig.api.encoders import EncoderChoice, choose_encoder, encode
+from zelig.api.outputs import OutputGuard
 from zelig.api.rows import Failure, PageRow, place_of
 from zelig.arrays import Floats
-from zelig.files import check_writable, written_whole
+from zelig.files import written_whole
 from zelig.ink.ink import Ink
 from zelig.store.database import Database
 from zelig.store.pages import StoredPage, count_pages, page_groups
@@ -38,14 +39,27 @@ def embed(
     **options: Unpack[BatchOptions],
 ) -> list[Embedding | Failure]:
     """The style vector of each page. With `out`, they are also saved as a NumPy `.npz` file."""
-    rows = iter_embed(inputs, encoder=encoder, **options)
-    return list(rows if out is None else saving_vectors(rows, out))
+    return list(iter_embed(inputs, out=out, encoder=encoder, **options))
 
 
 def iter_embed(
-    inputs: Inputs, *, encoder: EncoderChoice = None, **options: Unpack[BatchOptions]
+    inputs: Inputs,
+    *,
+    out: str | os.PathLike[str] | None = None,
+    encoder: EncoderChoice = None,
+    **options: Unpack[BatchOptions],
 ) -> Iterator[Embedding | Failure]:
     chosen = choose_encoder(encoder)
+    rows = _embeddings(chosen, inputs, options)
+    if out is None:
+        return rows
+    OutputGuard(inputs, chosen.file or []).check(out)
+    return _saving_vectors(rows, out)
+
+
+def _embeddings(
+    chosen: EncoderRecord, inputs: Inputs, options: BatchOptions
+) -> Iterator[Embedding | Failure]:
     for outcome in map_inks(partial(_vector_and_letters, chosen), inputs, **options):
         if isinstance(outcome, Failed):
             yield outcome.row
@@ -74,14 +88,13 @@ def stored_embeddings(
                 progress(done, max(done, total))
 
 
-def saving_vectors(
+def _saving_vectors(
     rows: Iterable[Embedding | Failure], out: str | os.PathLike[str]
 ) -> Iterator[Embedding | Failure]:
     """Pass the rows on, and write `out` after the last, if any has a vector.
 
     Until then the vectors wait on disk, not in memory.
     """
-    check_writable(out)
     paths, pages, encoder = [], [], ""
     with tempfile.TemporaryFile() as spool:
         for row in rows:

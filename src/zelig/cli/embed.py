@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from zelig.api.embedding import iter_embed, saving_vectors
+from zelig.api.embedding import iter_embed
 from zelig.cli.options import Batch, EncoderPath, Paths
 from zelig.cli.output import Output, counted, note
 
@@ -21,7 +21,7 @@ def embed(
     The file holds `vectors` (a row for each page that could be used), `paths`, `pages` and
     `encoder`. The dot product of two vectors is their score.
     """
-    rows = saving_vectors(iter_embed(paths, encoder=encoder, **batch.options), out)
+    rows = iter_embed(paths, out=out, encoder=encoder, **batch.options)
     output.show(rows, lambda row: [{"letters": round(row.letters)}])
     vectors = output.shown - output.failures
     note(f"Wrote {counted(vectors, 'vector')} to {out}." if vectors else f"Did not write {out}.")
