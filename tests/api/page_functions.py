@@ -44,3 +44,12 @@ def die_once(marker):
 def slowly(number):
     time.sleep(0.03 * (number % 3))
     return number
+
+
+_contents = []
+
+
+def times_seen(content):
+    """Its length, and how often this very object has come."""
+    _contents.append(content)
+    return len(content), sum(one is content for one in _contents)

@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.api.page_functions import die_once, process_id, slowly
+from tests.api.page_functions import die_once, process_id, slowly, times_seen
 from zelig.api.workers import map_items
 from zelig.errors import UsageError
 
@@ -36,6 +36,12 @@ def test_threads_share_the_same_few_workers():
 
 def test_a_lost_worker_loses_nothing(tmp_path):
     assert list(map_items(die_once, [tmp_path / "marker"], jobs=2)) == ["survived"]
+
+
+def test_a_large_upload_reaches_a_worker_once_for_all_its_pages():
+    first, second = bytes(2 << 20), bytes(3 << 20)
+    seen = list(map_items(times_seen, [first, first, first, second, first], jobs=1))
+    assert seen == [(2 << 20, 1), (2 << 20, 2), (2 << 20, 3), (3 << 20, 1), (2 << 20, 1)]
 
 
 def test_workers_follow_the_working_folder(tmp_path, monkeypatch):

@@ -1,6 +1,7 @@
 """Mapping a function over pages or their ink: in input order, with failures as results."""
 
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -151,19 +152,25 @@ def _outcomes(
 ) -> Iterator[Done[Value] | Failed]:
     """Even counting pages can crash a decoder, so a worker counts them as it does the first."""
 
-    def planned(task: Task) -> Task | Ready[Done[Value] | Failed]:
-        known = recall(task) if recall else None
-        return task if known is None else Ready(known)
+    def run(tasks: Iterable[Task]) -> Iterator[Done[Value] | Failed]:
+        under_way: deque[Source] = deque()
 
-    def with_later_pages() -> Iterator[Task | Ready[Done[Value] | Failed]]:
-        for first in pool.map(work, map(planned, firsts), _crashed):
-            yield Ready(first)
+        def planned(task: Task) -> Task | Ready[Done[Value] | Failed]:
+            under_way.append(task.source)
+            known = task if isinstance(task, Done | Failed) else recall(task) if recall else None
+            return task if known is None else Ready(known)
+
+        for outcome in pool.map(partial(_work, function), map(planned, tasks), _crashed):
+            yield replace(outcome, source=under_way.popleft())
+
+    def with_later_pages(firsts: Iterable[Done[Value] | Failed]) -> Iterator[Task]:
+        for first in firsts:
+            yield first
             for page in _later_pages(first):
-                yield planned(Task(first.source, first.index, page, first.page_count))
+                yield Task(first.source, first.index, page, first.page_count)
 
-    work = partial(_work, function)
     firsts = (Task(source, index, source.page or 1) for index, source in enumerate(sources))
-    return pool.map(work, with_later_pages(), _crashed)
+    return run(with_later_pages(run(firsts)))
 
 
 def _later_pages(outcome: Task) -> range:
@@ -177,7 +184,7 @@ def _work(function: Callable[[Page], Value], task: Task) -> Done[Value] | Failed
         task = replace(task, page_count=task.page_count or count_pages(task.source))
         page = read_page(task.source, task.page)
         layout = page.layout_file
-        return Done(**vars(task), value=function(page), layout=layout)
+        return Done(**_fields(task), value=function(page), layout=layout)
     except PageError as error:
         # A fresh error, because a traceback would keep the page's pixels alive.
         return _failed(task, type(error)(str(error)), layout)
@@ -197,4 +204,9 @@ def _crashed(task: Task, error: PageError) -> Failed:
 
 
 def _failed(task: Task, error: PageError, layout: str | None = None) -> Failed:
-    return Failed(**vars(task), error=error, layout=layout)
+    return Failed(**_fields(task), error=error, layout=layout)
+
+
+def _fields(task: Task) -> dict[str, Any]:
+    """Without the source, which may hold a whole upload and need not travel back."""
+    return vars(task) | {"source": Source(task.source.path)}

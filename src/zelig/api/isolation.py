@@ -5,6 +5,7 @@ this never imports the caller's script, is safe beside threads, and tells which 
 """
 
 import atexit
+import io
 import os
 import pickle
 import queue
@@ -22,8 +23,12 @@ from zelig.errors import PageError
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
+_Key = tuple[int, int]
+_Attachments = dict[_Key, bytes | None]
+"""None stands for what the worker holds already."""
 
 _IDLE_SECONDS = 300
+_LARGE_BYTES = 1 << 20
 _WORKER_ENVIRONMENT = {
     # There is a worker for each core already.
     "OMP_NUM_THREADS": "1",
@@ -41,8 +46,39 @@ class CrashError(PageError):
     """The process that worked on the page died, and so did a second one."""
 
 
+class _Request(pickle.Pickler):
+    """A call, pickled apart from its large byte strings.
+
+    A worker keeps those until its next call, so a long document is not sent again for each page.
+    """
+
+    def __init__(self, call: object) -> None:
+        stream = io.BytesIO()
+        super().__init__(stream, pickle.HIGHEST_PROTOCOL)
+        self.attachments: dict[_Key, bytes] = {}
+        self.dump(call)
+        self.body = stream.getvalue()
+
+    def persistent_id(self, value: object) -> _Key | None:
+        if type(value) is not bytes or len(value) < _LARGE_BYTES:
+            return None
+        key = len(value), hash(value)  # Python computes a string's hash only once.
+        self.attachments[key] = value
+        return key
+
+
+class _Call(pickle.Unpickler):
+    def __init__(self, body: bytes, attachments: _Attachments) -> None:
+        super().__init__(io.BytesIO(body))
+        self._attachments = attachments
+
+    def persistent_load(self, key: _Key) -> bytes | None:
+        return self._attachments[key]
+
+
 class _Worker:
     def __init__(self) -> None:
+        self._holds: set[_Key] = set()
         imports = {"PYTHONPATH": os.pathsep.join(map(str, sys.path))}
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__],
@@ -54,8 +90,10 @@ class _Worker:
         self._requests = cast(IO[bytes], self._process.stdin)
         self._replies = cast(IO[bytes], self._process.stdout)
 
-    def ask(self, request: bytes) -> bytes:
-        pickle.dump(request, self._requests)
+    def ask(self, request: _Request) -> bytes:
+        sent = {k: None if k in self._holds else v for k, v in request.attachments.items()}
+        self._holds = set(sent)
+        pickle.dump((request.body, sent), self._requests)
         self._requests.flush()
         return cast(bytes, pickle.load(self._replies))
 
@@ -72,7 +110,7 @@ _idle: list[_Worker] = []
 
 def call_isolated(function: Callable[[Item], Value], item: Item, folder: Path) -> Value:
     """`function(item)` in a worker process whose working directory is `folder`."""
-    request = pickle.dumps((function, item, folder), pickle.HIGHEST_PROTOCOL)
+    request = _Request((function, item, folder))
     # The first worker may have been killed from outside, or have retired while idle.
     for hire in (_idle_or_new_worker, _Worker):
         worker = hire()
@@ -109,9 +147,9 @@ if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_idle.clear)
 
 
-def _answer(request: bytes) -> bytes:
+def _answer(call: _Call) -> bytes:
     try:
-        function, item, folder = pickle.loads(request)
+        function, item, folder = call.load()
         # Another machine may lack the folder, and still share the files that absolute paths name.
         os.chdir(folder if folder.is_dir() else Path(sys.executable).anchor)
         return pickle.dumps((function(item), None), pickle.HIGHEST_PROTOCOL)
@@ -120,7 +158,7 @@ def _answer(request: bytes) -> bytes:
         return pickle.dumps((None, error))
 
 
-def _listen(stream: IO[bytes], requests: queue.SimpleQueue[bytes]) -> None:
+def _listen(stream: IO[bytes], requests: queue.SimpleQueue[tuple[bytes, _Attachments]]) -> None:
     """Pass requests on, and end the process the moment its parent has gone, even in mid-call."""
     try:
         while True:
@@ -134,11 +172,14 @@ def _serve() -> None:
     incoming, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     for standard in (0, 1):  # Libraries must not read the requests, nor print among the replies.
         os.dup2(os.open(os.devnull, os.O_RDWR), standard)
-    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    requests: queue.SimpleQueue[tuple[bytes, _Attachments]] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, requests), daemon=True).start()
+    held: _Attachments = {}
     with suppress(queue.Empty, BrokenPipeError):
         while True:
-            pickle.dump(_answer(requests.get(timeout=_IDLE_SECONDS)), replies)
+            body, sent = requests.get(timeout=_IDLE_SECONDS)
+            held = {key: content or held[key] for key, content in sent.items()}
+            pickle.dump(_answer(_Call(body, held)), replies)
             replies.flush()
     os._exit(0)
 
