@@ -1,7 +1,8 @@
 import numpy as np
+import pytest
 
 from zelig.neighbours.codes import Codes
-from zelig.neighbours.search import Block, best_first, likely_nearest
+from zelig.neighbours.search import Block, best_first, nearest
 
 
 def test_best_first_puts_the_earliest_of_equals_first():
@@ -10,16 +11,21 @@ def test_best_first_puts_the_earliest_of_equals_first():
     assert best_first(scores, 9).tolist() == [1, 3, 2, 4, 0]
 
 
-def test_saved_codes_find_the_true_neighbours_of_vectors_with_no_clusters():
-    random = np.random.default_rng(0)
-    vectors = random.standard_normal((20_000, 64), np.float32)
-    codes = Codes.from_bytes(Codes.of(np.arange(20_000), vectors).to_bytes(), 64)
+@pytest.mark.parametrize(("decay", "most_reads"), [(0, 4000), (0.5, 150)])
+def test_true_neighbours_are_found_with_as_few_reads_as_the_codes_allow(decay, most_reads):
+    spread = np.arange(1, 1023, dtype=np.float32) ** -decay
+    drawn = np.random.default_rng(0).standard_normal((8020, 1022), np.float32) * spread
+    vectors, queries, reads = drawn[:8000], drawn[8000:], []
+    codes = Codes.from_bytes(Codes.of(np.arange(8000), vectors).to_bytes(), 1022)
+
+    def read(ids):
+        reads.extend(ids)
+        return np.array(list(ids)), vectors[list(ids)]
+
     blocks = [Block(codes, np.arange(0), vectors[:0])]
-    found = [
-        np.isin(best_first(vectors @ query, 10), likely_nearest(blocks, query, 10))
-        for query in random.standard_normal((30, 64), np.float32)
-    ]
+    found = [np.isin(best_first(vectors @ q, 10), nearest(blocks, q, 10, read)) for q in queries]
     assert np.mean(found) >= 0.99
+    assert len(reads) / len(queries) < most_reads
 
 
 def test_codes_of_other_dimensions_are_not_loaded():

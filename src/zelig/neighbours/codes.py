@@ -1,8 +1,7 @@
-"""Vectors compressed so that FAISS can scan them far faster than NumPy scans the vectors.
+"""Vectors compressed to 128 bytes, which FAISS scans far faster than NumPy scans the vectors.
 
-A search scans 128 bytes of every vector, then scores a shortlist again at 4 bits a dimension.
-Unlike a tree or a graph, this works as well when the vectors form no clusters, and is quick to
-rebuild.
+Unlike a tree or a graph, such a scan does not need the vectors to form clusters, and its index is
+quick to rebuild.
 """
 
 import math
@@ -13,9 +12,11 @@ import safetensors.numpy
 
 from zelig.arrays import Floats, Integers
 
-_MOST_PARTS = 256  # FAISS adds up a byte for each part in 16 bits, which more could overflow.
-_TRAINING_VECTORS_PER_CENTROID = 128
+_PARTS = 256  # FAISS adds up a byte for each part in 16 bits, which more could overflow.
+_BITS_PER_PART = 4
+_TRAINING_VECTORS = 2048
 _TRAINING_ROUNDS = 10
+_VECTORS_PER_STEP = 4096
 
 
 def library() -> str:
@@ -28,35 +29,33 @@ def library() -> str:
 class Codes:
     """An approximate index of some vectors, by dot product."""
 
-    def __init__(self, ids: Integers, dimensions: int) -> None:
+    def __init__(self, ids: Integers, order: Integers) -> None:
         import faiss
 
         self.ids = ids
-        part = max(2, math.ceil(dimensions / _MOST_PARTS))
-        self._padding = -dimensions % part
-        width, metric = dimensions + self._padding, faiss.METRIC_INNER_PRODUCT
-        self._rough: Any = faiss.IndexPQFastScan(width, width // part, 4, metric)
-        self._fine: Any = faiss.IndexScalarQuantizer(width, faiss.ScalarQuantizer.QT_4bit, metric)
-        self._both: Any = faiss.IndexRefine(self._rough, self._fine)
+        self._order = order
+        part = math.ceil(len(order) / _PARTS)
+        self._padding = -len(order) % part
+        width = len(order) + self._padding
+        self._index: Any = faiss.IndexPQFastScan(
+            width, width // part, _BITS_PER_PART, faiss.METRIC_INNER_PRODUCT
+        )
 
     @classmethod
     def of(cls, ids: Integers, vectors: Floats) -> Self:
-        codes = cls(ids, vectors.shape[1])
-        codes._rough.pq.cp.niter = _TRAINING_ROUNDS
-        codes._rough.pq.cp.max_points_per_centroid = _TRAINING_VECTORS_PER_CENTROID
-        vectors = codes._padded(vectors)
-        codes._both.train(vectors)
-        codes._both.add(vectors)
+        sample = vectors[:: max(1, len(vectors) // _TRAINING_VECTORS)]
+        codes = cls(ids, _dealt_out(sample.var(axis=0)))
+        codes._index.pq.cp.niter = _TRAINING_ROUNDS
+        codes._index.train(codes._arranged(sample))
+        for start in range(0, len(vectors), _VECTORS_PER_STEP):
+            codes._index.add(codes._arranged(vectors[start : start + _VECTORS_PER_STEP]))
         return codes
 
-    def nearest(self, query: Floats, count: int, shortlist: int) -> tuple[Integers, Floats]:
-        """The ids of about the `count` nearest vectors, and estimates of their scores."""
-        import faiss
-
-        count = min(count, len(self.ids))
-        effort: Any = faiss.IndexRefineSearchParameters()
-        effort.k_factor = max(1, shortlist / count)
-        (scores,), (rows,) = self._both.search(self._padded(query[None]), count, params=effort)
+    def nearest(self, query: Floats, count: int) -> tuple[Integers, Floats]:
+        """The ids of the `count` highest estimates of the score, and those estimates."""
+        (scores,), (rows,) = self._index.search(
+            self._arranged(query[None]), min(count, len(self.ids))
+        )
         return self.ids[rows[rows >= 0]], scores[rows >= 0]
 
     def to_bytes(self) -> bytes:
@@ -66,10 +65,9 @@ class Codes:
         return safetensors.numpy.save(
             {
                 "ids": self.ids,
-                "centroids": faiss.vector_to_array(self._rough.pq.centroids),
-                "rough": faiss.AlignedTable_to_array(self._rough.codes),
-                "ranges": faiss.vector_to_array(self._fine.sq.trained),
-                "fine": faiss.vector_to_array(self._fine.codes),
+                "order": self._order,
+                "centroids": faiss.vector_to_array(self._index.pq.centroids),
+                "codes": faiss.AlignedTable_to_array(self._index.codes),
             }
         )
 
@@ -80,20 +78,29 @@ class Codes:
 
         try:
             arrays = safetensors.numpy.load(data)
-            codes = cls(arrays["ids"].ravel(), dimensions)
-            rough, fine, count = codes._rough, codes._fine, len(codes.ids)
-            rough.ntotal2 = math.ceil(count / rough.bbs) * rough.bbs
-            rough.codes.resize(rough.ntotal2 * rough.M2 // 2)
-            faiss.rev_swig_ptr(rough.codes.get(), rough.codes.size())[:] = arrays["rough"]
-            centroids = arrays["centroids"].reshape(rough.d * rough.ksub)
-            faiss.copy_array_to_vector(centroids, rough.pq.centroids)
-            faiss.copy_array_to_vector(arrays["ranges"].reshape(2 * fine.d), fine.sq.trained)
-            faiss.copy_array_to_vector(arrays["fine"].reshape(count * fine.code_size), fine.codes)
-        except (safetensors.SafetensorError, KeyError, ValueError, AssertionError):
+            codes = cls(arrays["ids"].ravel(), np.arange(dimensions)[arrays["order"]])
+            index, count = codes._index, len(codes.ids)
+            index.ntotal, index.ntotal2 = count, math.ceil(count / index.bbs) * index.bbs
+            index.codes.resize(index.ntotal2 * index.M2 * _BITS_PER_PART // 8)
+            faiss.rev_swig_ptr(index.codes.get(), index.codes.size())[:] = arrays["codes"]
+            centroids = arrays["centroids"].reshape(index.d * index.ksub)
+            faiss.copy_array_to_vector(centroids, index.pq.centroids)
+        except (safetensors.SafetensorError, LookupError, ValueError, AssertionError):
             return None
-        for index in (rough, fine, codes._both):
-            index.ntotal, index.is_trained = count, True
-        return codes if count else None
+        index.is_trained = True
+        return codes if count and codes._order.shape == (dimensions,) else None
 
-    def _padded(self, vectors: Floats) -> Floats:
-        return np.pad(vectors, ((0, 0), (0, self._padding))) if self._padding else vectors
+    def _arranged(self, vectors: Floats) -> Floats:
+        arranged = vectors.take(self._order, axis=1)
+        return np.pad(arranged, ((0, 0), (0, self._padding))) if self._padding else arranged
+
+
+def _dealt_out(variances: Floats) -> Integers:
+    """An order of the dimensions that gives each part one of the most telling.
+
+    A style vector's first dimensions carry most of the score. Side by side they would share a few
+    parts' bits; dealt out, each has nearly a whole part's.
+    """
+    parts = math.ceil(len(variances) / math.ceil(len(variances) / _PARTS))
+    part_of_rank = np.arange(len(variances)) % parts
+    return np.argsort(-variances)[np.argsort(part_of_rank, kind="stable")]

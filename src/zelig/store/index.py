@@ -5,14 +5,16 @@ gallery itself, where triggers delete them in the very transaction that erases o
 """
 
 import threading
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from sqlite3 import Connection
 
 from zelig.arrays import Floats, Integers
 from zelig.errors import GalleryError
 from zelig.neighbours.codes import Codes, library
-from zelig.neighbours.search import Block, best_first, likely_nearest
+from zelig.neighbours.search import Block, best_first, nearest
 from zelig.store.database import Database
 from zelig.store.pages import StoredPage, pages_with_ids
 from zelig.store.schema import BLOCK_PAGES
@@ -53,10 +55,11 @@ class Index:
         self, query: Floats, encoder: str, count: int, *, named_only: bool = False
     ) -> Neighbours:
         """The `count` pages nearest to a vector from the encoder with the identity `encoder`."""
-        likely = likely_nearest(self._blocks(encoder, len(query), named_only), query, count)
+        blocks = self._blocks(encoder, len(query), named_only)
+        found = nearest(blocks, query, count, partial(self._read_vectors, encoder))
         with self._database.reading() as connection:
             require_encoder(connection, encoder)
-            ids, vectors = read_vectors(connection, likely.tolist())
+            ids, vectors = read_vectors(connection, found.tolist())
             scores = vectors.reshape(-1, len(query)) @ query
             best = best_first(scores, count).tolist()
             pages = pages_with_ids(connection, ids[best])
@@ -68,6 +71,11 @@ class Index:
         """Let go of what is in memory."""
         with self._lock:
             self._loaded.clear()
+
+    def _read_vectors(self, encoder: str, ids: Iterable[int]) -> tuple[Integers, Floats]:
+        with self._database.reading() as connection:
+            require_encoder(connection, encoder)
+            return read_vectors(connection, ids)
 
     def _blocks(self, encoder: str, dimensions: int, named_only: bool) -> list[Block]:
         with self._lock:
