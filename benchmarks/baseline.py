@@ -8,7 +8,7 @@ import numpy as np
 import zelig
 from benchmarks.references import baseline_vectors, fit_baseline
 from benchmarks.sift_vlad import nearest_pages
-from benchmarks.timing import print_table, timed
+from benchmarks.timing import print_table, processor_seconds, timed
 from zelig.metrics.intervals import interval_over_writers
 from zelig.reading.datasets import read_dataset
 
@@ -39,19 +39,18 @@ def run(inputs, options):
             rows = gallery.identify(queries, top=1)
         return [None if row.error else row.candidates[0].writer for row in rows]
 
-    results = {"SIFT + VLAD": timed(by_baseline), "Zelig": timed(by_zelig)}
-    print_table(
-        f"{inputs.dataset.name}: {len(enrolled)} writers enrolled, {len(queries)} queries",
-        (
-            {
+    def rows():
+        for method, identify in (("SIFT + VLAD", by_baseline), ("Zelig", by_zelig)):
+            start = processor_seconds()
+            named, seconds = timed(identify)
+            yield {
                 "method": method,
                 "pages a second": len(pages) / seconds,
-                "times the baseline's": results["SIFT + VLAD"][1] / seconds,
+                "pages a processor second": len(pages) / (processor_seconds() - start),
                 "top-1 % (95% interval)": _top_1(named, [query.writer for query in queries]),
             }
-            for method, (named, seconds) in results.items()
-        ),
-    )
+
+    print_table(f"{inputs.dataset.name}: {len(enrolled)} writers, {len(queries)} queries", rows())
 
 
 def _top_1(named, writers):

@@ -74,6 +74,12 @@ def timed(function, *arguments):
     return function(*arguments), time.perf_counter() - start
 
 
+def processor_seconds():
+    """What this process and its living workers have used. Other programs hardly change it."""
+    family = [psutil.Process(), *psutil.Process().children()]
+    return sum(sum(process.cpu_times()[:2]) for process in family)
+
+
 def print_table(title, rows):
     """Markdown, a line as soon as its row is known. Rows are dictionaries with the same keys."""
     print(f"\n## {title}\n", flush=True)
