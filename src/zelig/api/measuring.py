@@ -9,7 +9,7 @@ from typing import Unpack
 
 from zelig.api.batch import BatchOptions, Done, Failed, Inputs, map_inks
 from zelig.api.pictures import save_picture, with_picture_files
-from zelig.api.rows import Failure, PageRow
+from zelig.api.rows import Failure, PageRow, Place
 from zelig.arrays import Floats, Pixels
 from zelig.errors import TableError
 from zelig.ink.ink import Ink
@@ -75,31 +75,32 @@ def iter_measure(
     **options: Unpack[BatchOptions],
 ) -> Iterator[Measurement | Failure]:
     outcomes = map_inks(partial(_measure, picture or out is not None), inputs, **options)
-    for outcome, file in with_picture_files(outcomes, out):
+    for outcome, file in with_picture_files(outcomes, out, inputs):
         measured = outcome.value if isinstance(outcome, Done) else _from_xml(outcome)
         if isinstance(measured, Failure):
             yield measured
             continue
-        table = measured.table
-        page = Measurement(
-            **outcome.place,
-            line=None,
-            letters=round(table.letters.sum()),
-            dpi=measured.dpi,
-            features=Features(),
-            millimetres=None,
-            percentiles=None,
-            picture=measured.picture,
-        )
+        page, table = _page_row(measured, outcome.place), measured.table
         if file and measured.picture is not None:
-            save_picture(measured.picture, file, outcome.source)
+            save_picture(measured.picture, file)
             page = replace(page, out=str(file))
-        if lines and len(table.values):
-            for line, (row, letters) in enumerate(zip(table.values, table.letters, strict=True), 1):
-                yield _filled(replace(page, line=line, letters=round(letters)), row)
-        else:
-            page = _filled(page, table.page_row())
-            yield page if measured.from_xml else replace(page, percentiles=_percentiles(page))
+        if not (lines and len(table.values)):
+            yield page
+            continue
+        for line, (row, letters) in enumerate(zip(table.values, table.letters, strict=True), 1):
+            yield replace(
+                page,
+                line=line,
+                letters=round(letters),
+                features=Features.from_row(row),
+                millimetres=_millimetres(row, page.dpi),
+                percentiles=None,
+            )
+
+
+def measure_page(ink: Ink, place: Place, picture: bool = False) -> Measurement:
+    """The row that `measure` gives, for ink that has already been found."""
+    return _page_row(_measure(picture, ink), place)
 
 
 def _measure(picture: bool, ink: Ink) -> _Measured:
@@ -118,14 +119,25 @@ def _from_xml(failed: Failed) -> _Measured | Failure:
         return replace(failed.row, error=f"{error}; give an image, or the XML of an IAM form")
 
 
-def _filled(blank: Measurement, row: Floats) -> Measurement:
-    lengths = None
-    if blank.dpi:
-        converted = Features.from_row(in_millimetres(row, blank.dpi))
-        lengths = {name: getattr(converted, name) for name in LENGTHS}
-    return replace(blank, features=Features.from_row(row), millimetres=lengths)
+def _page_row(measured: _Measured, place: Place) -> Measurement:
+    row = measured.table.page_row()
+    features = Features.from_row(row)
+    placed = place_features(features, measured.dpi)
+    percentiles = {name: round(placing.percentile) for name, placing in placed.items()}
+    return Measurement(
+        **place,
+        line=None,
+        letters=round(measured.table.letters.sum()),
+        dpi=measured.dpi,
+        features=features,
+        millimetres=_millimetres(row, measured.dpi),
+        percentiles=None if measured.from_xml else percentiles,
+        picture=measured.picture,
+    )
 
 
-def _percentiles(page: Measurement) -> dict[str, int]:
-    placed = place_features(page.features, page.dpi)
-    return {name: round(placing.percentile) for name, placing in placed.items()}
+def _millimetres(row: Floats, dpi: float | None) -> dict[str, float | None] | None:
+    if not dpi:
+        return None
+    converted = Features.from_row(in_millimetres(row, dpi))
+    return {name: getattr(converted, name) for name in LENGTHS}

@@ -8,10 +8,11 @@ from typing import TypeVar
 
 from PIL import Image
 
+from zelig.api.outputs import OutputGuard
 from zelig.arrays import Pixels
 from zelig.errors import UsageError
-from zelig.files import check_writable, written_whole
-from zelig.reading.sources import Source
+from zelig.files import written_whole
+from zelig.reading.sources import Inputs
 
 Outcome = TypeVar("Outcome")
 
@@ -19,7 +20,7 @@ _SUFFIXES = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff")
 
 
 def with_picture_files(
-    outcomes: Iterator[Outcome], out: str | os.PathLike[str] | None
+    outcomes: Iterator[Outcome], out: str | os.PathLike[str] | None, inputs: Inputs
 ) -> Iterator[tuple[Outcome, Path | None]]:
     """Each outcome with the file for its picture: `out`, numbered from 1 if there are several."""
     if out is None:
@@ -28,14 +29,15 @@ def with_picture_files(
     file = Path(out)
     if file.suffix.lower() not in _SUFFIXES:
         raise UsageError(f"cannot save a picture as {out}: end the name in .png or .jpg")
-    check_writable(file)
+    guard = OutputGuard(inputs)
+    guard.check(file)
     firsts = list(islice(outcomes, 2))
     for number, outcome in enumerate(chain(firsts, outcomes), 1):
-        yield outcome, file.with_stem(f"{file.stem}-{number}") if len(firsts) > 1 else file
+        own = file.with_stem(f"{file.stem}-{number}") if len(firsts) > 1 else file
+        guard.check(own)
+        yield outcome, own
 
 
-def save_picture(picture: Pixels, file: Path, source: Source) -> None:
-    if file.exists() and source.file and file.samefile(source.file):
-        raise UsageError(f"the picture would replace the page {file}: choose another name")
+def save_picture(picture: Pixels, file: Path) -> None:
     with written_whole(file) as draft:
         Image.fromarray(picture).save(draft, compress_level=1)

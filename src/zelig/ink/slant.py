@@ -20,7 +20,7 @@ def slant_scores(line: Line) -> Floats:
     """For each of ANGLES, how much the line's strokes pile up when seen along it.
 
     Scores of several lines add. Only the middles of short runs count, so that neither the pen's
-    width nor a flat stroke has a say.
+    width nor a flat stroke has a say. The piles are cubed, so that long stems have the most.
     """
     runs = line.runs
     chosen = np.flatnonzero((runs.y % _ROW_STEP == 0) & (runs.length < PITCH))
@@ -33,7 +33,7 @@ def slant_scores(line: Line) -> Floats:
     places += bins * np.arange(len(ANGLES), dtype=np.int32)[:, None]
     piles = np.bincount(places.ravel(), minlength=bins * len(ANGLES)).astype(np.float32)
     piles = cv2.GaussianBlur(piles.reshape(len(ANGLES), bins), (3, 1), 0)
-    return np.asarray(np.einsum("ij,ij->i", piles, piles), dtype=float)
+    return np.asarray(np.einsum("ij,ij->i", piles * piles, piles), dtype=float)
 
 
 def slant_of(scores: Floats) -> float:

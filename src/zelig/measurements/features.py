@@ -76,13 +76,44 @@ ANGLES = (
 )
 
 
+MEANINGS = {
+    "slant": "the angle of the stems to the baseline; 90° is upright, and less leans right",
+    "stroke_width": "the width of the pen's line",
+    "letter_height": "the height of small letters such as a and n",
+    "word_gap": "the white space between words",
+    "character_width": "the width of the average letter",
+    "fragmentation": "separate pieces of ink in a word; near 1 is fully joined",
+    "fd0": "how fully the ink fills space at the scale of a stroke's width",
+    "fd1": "how fully the ink fills space at the scale of a letter's parts",
+    "fd2": "how fully the ink fills space at the scale of whole letters",
+    "ascender_slope": "the rise of the line through the tops of tall letters",
+    "descender_slope": "the rise of the line through the tails of letters",
+    "upper_baseline_slope": "the rise of the line along the tops of small letters",
+    "lower_baseline_slope": "the rise of the line that the letters stand on",
+    "ascender_height": "how far tall letters reach above small ones",
+    "descender_depth": "how far tails hang below the baseline",
+    "slant_spread": "how much the stems differ in angle",
+    "level_strokes": "the share of strokes that run level",
+    "rising_strokes": "the share of strokes that rise to the right",
+    "falling_strokes": "the share of strokes that fall to the right",
+    "rising_angle": "the usual angle of the strokes that lead from letter to letter",
+    "straightness": "the share of strokes that are straight",
+    "top_turn": "how sharply strokes turn at their tops",
+    "bottom_turn": "how sharply strokes turn at their bottoms",
+    "loops": "closed loops for each letter",
+    "loop_size": "the diameter of the white space in a loop",
+    "loop_roundness": "a loop's width over its length; 1 is a circle",
+    "loop_slant": "the angle of the loops' long axis",
+}
+
+
 def spelled(name: str, value: float | None, millimetres: float | None = None) -> str:
     """A value as people read it, with its unit."""
     if value is None:
         return "not measurable"
     if name in LENGTHS:
         return f"{value:.1f} px" + ("" if millimetres is None else f" ({millimetres:.2f} mm)")
-    return f"{value:.1f}°" if name in ANGLES else f"{value:.2f}"
+    return f"{value:z.1f}°" if name in ANGLES else f"{value:.2f}"
 
 
 def columns(names: tuple[str, ...]) -> Booleans:

@@ -12,6 +12,8 @@ from zelig.ink.lines import Line
 
 _STEP = 3
 _SHORTEST = 4 * _STEP
+_MOST_RAYS = 250
+_RAY = np.arange(-2, 1.2 * PITCH, dtype=np.float32)
 _SMALLEST_LOOP = (0.2 * PITCH) ** 2
 # Edges run left along the tops of strokes, and right along their bottoms.
 _LEFTWARD, _RIGHTWARD = np.arange(-30, 30), np.arange(150, 210)
@@ -46,9 +48,19 @@ class Outline:
 
 
 def stroke_width(line: Line, outline: Outline) -> float:
-    """A stroke's area is its width times its length, and its edge is twice its length."""
-    edge = float(np.abs(outline.points[outline.after] - outline.points).sum())
-    return 2 * float(line.runs.length.sum()) / edge if edge else np.nan
+    """How far rays from the edges run inward through ink (Epshtein, Ofek and Wexler, 2010).
+
+    The longer half of the rays are left out: many of them cross a junction or a retraced stroke.
+    """
+    chosen = slice(None, None, 1 + len(outline.points) // _MOST_RAYS)
+    along = outline.points[outline.after[chosen]] - outline.points[outline.before[chosen]]
+    inward = along * np.complex64(-1j) / np.maximum(np.abs(along), 1)
+    starts = outline.points[chosen] - np.complex64(complex(line.left, line.top))
+    rays = (starts[:, None] + inward[:, None] * _RAY).view(np.float32).reshape(len(starts), -1, 2)
+    cover = cv2.remap(line.mask, rays[..., 0], rays[..., 1], cv2.INTER_LINEAR)
+    np.minimum.accumulate(cover[:, 2:], axis=1, out=cover[:, 2:])
+    widths = np.sort(cover.sum(axis=1))
+    return float(widths[len(widths) // 10 : len(widths) // 2 + 1].mean() / 255)
 
 
 def directions(outline: Outline, slant: float) -> dict[str, float]:
