@@ -12,6 +12,7 @@ from typing import Any, Generic, TypedDict, TypeVar, Unpack, cast
 from zelig.api.isolation import call_isolated
 from zelig.api.rows import Failure, Place
 from zelig.api.workers import Pool, Ready, open_pool
+from zelig.cores import one_blas_thread
 from zelig.errors import NoHandwritingError, PageError, TooLargeError, ZeligError
 from zelig.ink.finding import find_ink
 from zelig.ink.ink import Ink
@@ -178,6 +179,7 @@ def _later_pages(outcome: Task) -> range:
     return range(2, (outcome.page_count or 1) + 1 if whole_file else 2)
 
 
+@one_blas_thread
 def _work(function: Callable[[Page], Value], task: Task) -> Done[Value] | Failed:
     layout = None
     try:

@@ -1,9 +1,9 @@
 """A gallery of enrolled pages: the main job, from Python."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from typing import Literal, Self, Unpack
+from typing import Literal, Self, TypeVar, Unpack
 
 from zelig.api import editing
 from zelig.api.batch import BatchOptions, Inputs, WorkerOptions, check_options
@@ -14,6 +14,7 @@ from zelig.api.enrolment import Enrolment, enroll_sources
 from zelig.api.identifying import Identification, SearchResult, identify_by_style, search_index
 from zelig.api.naming import named_sources, writer_name
 from zelig.api.rows import Failure
+from zelig.cores import one_blas_thread
 from zelig.errors import GalleryError, UsageError
 from zelig.ink.ink import Ink
 from zelig.reading.labels import read_labels
@@ -24,6 +25,7 @@ from zelig.store.inks import read_ink
 from zelig.store.pages import StoredPage
 
 Method = Literal["style", "zelig"]
+Row = TypeVar("Row")
 
 
 class Gallery:
@@ -136,11 +138,9 @@ class Gallery:
             return identify_by_measurements(self._database, inputs, top, options)
         if method != "style":
             raise UsageError(f"there is no method {method!r}; choose style or zelig")
-        return (
-            query
-            if isinstance(query, Failure)
-            else identify_by_style(self._index, query, top, self._count_writers())
-            for query in self._queries(inputs, options)
+        return _answered(
+            self._queries(inputs, options),
+            lambda query: identify_by_style(self._index, query, top, self._count_writers()),
         )
 
     def search(
@@ -153,9 +153,8 @@ class Gallery:
         self, inputs: Inputs, *, top: int = 10, **options: Unpack[BatchOptions]
     ) -> Iterator[SearchResult | Failure]:
         _check_top(top)
-        return (
-            query if isinstance(query, Failure) else search_index(self._index, query, top)
-            for query in self._queries(inputs, options)
+        return _answered(
+            self._queries(inputs, options), lambda query: search_index(self._index, query, top)
         )
 
     def label(
@@ -240,6 +239,15 @@ class Gallery:
             if self._writers_counted[0] != revision:
                 self._writers_counted = revision, catalogue.count_writers(connection)
             return self._writers_counted[1]
+
+
+def _answered(
+    queries: Iterable[Embedding | Failure], answer: Callable[[Embedding], Row]
+) -> Iterator[Row | Failure]:
+    for query in queries:
+        with one_blas_thread:
+            row = query if isinstance(query, Failure) else answer(query)
+        yield row
 
 
 def _check_top(top: int) -> None:
