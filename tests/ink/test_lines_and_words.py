@@ -7,6 +7,7 @@ import pytest
 
 from zelig.ink.ink import PITCH, Ink
 from zelig.ink.lines import find_lines
+from zelig.ink.runs import Runs
 from zelig.ink.size import stroke_pitch
 from zelig.ink.words import find_page_words, find_words
 from zelig.synthetic.writers import make_writer, write
@@ -72,3 +73,11 @@ def test_a_few_words_are_one_line(text):
 def test_no_ink_has_no_lines():
     assert find_lines(Ink(np.zeros((9, 9), np.uint8), np.eye(3))) == []
     assert find_page_words([]) == []
+
+
+@pytest.mark.parametrize("share", [0.1, 0.4, 0.6])
+def test_runs_fall_into_the_pieces_that_opencv_finds(share):
+    mask = (np.random.default_rng(0).random((120, 90)) < share) * np.uint8(255)
+    runs, (count, labels) = Runs.of(mask), cv2.connectedComponents(mask)
+    pairs = set(zip(runs.component, labels[runs.y, runs.start], strict=True))
+    assert len(pairs) == len(set(runs.component)) == count - 1

@@ -15,6 +15,7 @@ from scipy.optimize import minimize
 from zelig.api.batch import Done, ink_of, map_pages
 from zelig.arrays import Floats
 from zelig.measurements.bayes import Spread, fit_writers
+from zelig.measurements.features import LineTable
 from zelig.measurements.matching import KnownWriters, MeasuredPage, probabilities
 from zelig.measurements.measuring import measure_ink
 from zelig.measurements.reference import BUNDLED_REFERENCE, PERCENTS, UNITS, Reference
@@ -34,7 +35,9 @@ _DPI = {"csafe": 300.0, "copiste": 200.0, "wills": None}
 # A few of CSAFE's pages are previews at a quarter of the size.
 _NARROWEST_PAGE = 1000
 _GALLERY_SIZES = (1, 2, 5, 20, 60)
-_DRAWS = 30
+_DRAWS = 40
+# A few pages are by another hand than their label says, and must not flatten the fit.
+_MISLABELLED = 0.005
 
 Writers = Mapping[str, Sequence[MeasuredPage]]
 
@@ -84,7 +87,7 @@ def _calibration(sets: Sequence[Writers], reference: Reference) -> Floats:
         for scores in trials.values():
             chances = probabilities(scores, calibration)
             right = np.concatenate([chances[::2, 0], 1 - chances[1::2].sum(axis=1)])
-            total -= np.log(right.clip(1e-9)).mean()
+            total -= np.log(right + _MISLABELLED).mean()
         return total
 
     return np.asarray(minimize(loss, reference.calibration, method="Nelder-Mead").x)
@@ -93,15 +96,22 @@ def _calibration(sets: Sequence[Writers], reference: Reference) -> Floats:
 def _trial(
     writers: Writers, size: int, reference: Reference, random: np.random.Generator
 ) -> Floats:
-    """(2, size) scores: of another page by the gallery's first writer, and of a stranger's."""
+    """(4, size) scores: of another page by the gallery's first writer and of a stranger's, and
+    then of a line from each.
+    """
     author = random.choice([name for name, pages in writers.items() if len(pages) > 1])
     others = random.permutation([name for name in writers if name != author])
     enrolled, query = (writers[author][n] for n in random.permutation(len(writers[author]))[:2])
     gallery = [enrolled, *(writers[name][0] for name in others[1:size])]
     known = KnownWriters(gallery, [f"{n:03}" for n in range(size)], reference)
-    return np.array(
-        [known.weigh(page).evidence.sum(axis=1) for page in (query, writers[others[0]][0])]
-    )
+    queries = [query, writers[others[0]][0]]
+    queries += [_one_line(page, random) for page in queries]
+    return np.array([known.weigh(page).evidence.sum(axis=1) for page in queries])
+
+
+def _one_line(page: MeasuredPage, random: np.random.Generator) -> MeasuredPage:
+    chosen = random.integers(len(page.table.letters), size=1)
+    return replace(page, table=LineTable(page.table.values[chosen], page.table.letters[chosen]))
 
 
 def measure_set(folder: Path, dpi: float | None) -> Writers:

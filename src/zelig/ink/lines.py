@@ -45,7 +45,7 @@ def find_lines(ink: Ink) -> list[Line]:
     ridges.sort(key=lambda ridge: ridge.rows.mean())
     owners = _owners(runs, ridges, spacing)
     owned = zip(runs.grouped(owners), np.flatnonzero(np.bincount(owners)), strict=True)
-    lines = [Line(part, _centre(ridges[owner])) for part, owner in owned if owner < len(ridges)]
+    lines = [Line(*part, _centre(ridges[owner])) for part, owner in owned if owner < len(ridges)]
     return [line for line in lines if len(line.runs) >= _FEWEST_RUNS] or lines[:1]
 
 

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 from typing import Self
 
 import cv2
@@ -26,15 +25,9 @@ class Runs:
     def of(cls, mask: Mask) -> Self:
         flat = cv2.copyMakeBorder(mask, 0, 0, 1, 1, cv2.BORDER_CONSTANT).ravel()
         edges = np.flatnonzero(flat[1:] != flat[:-1])
-        first = np.ascontiguousarray(edges[::2])
-        y = first // (mask.shape[1] + 2)
-        start = first - y * (mask.shape[1] + 2)
-        labels = cv2.connectedComponents(mask, ltype=cv2.CV_16U if len(y) < 65_000 else cv2.CV_32S)[
-            1
-        ]
-        return cls(
-            y, start, start + edges[1::2] - first, labels.take(first - 2 * y).astype(np.intp)
-        )
+        first, last = edges.reshape(-1, 2).T.copy()
+        y, start = np.divmod(first, mask.shape[1] + 2)
+        return cls(y, start, start + last - first, _components(first, last, mask.shape[1] + 2))
 
     def __len__(self) -> int:
         return len(self.y)
@@ -51,11 +44,16 @@ class Runs:
         """The middle of each run."""
         return np.add(self.start, self.stop) / 2
 
-    def grouped(self, groups: Integers) -> list["Runs"]:
-        """The runs of each group that has any, in the groups' order."""
+    def grouped(self, groups: Integers) -> list[tuple["Runs", int, int]]:
+        """The runs of each group that has any, in the groups' order, with their left and right."""
         ordered = self[np.argsort(groups.astype(np.uint16), kind="stable")]
-        ends = np.cumsum(np.bincount(groups)).tolist()
-        return [ordered[first:last] for first, last in pairwise([0, *ends]) if last > first]
+        sizes = np.bincount(groups)
+        ends = sizes[sizes > 0].cumsum().tolist()
+        firsts = [0, *ends[:-1]]
+        parts = (ordered[first:last] for first, last in zip(firsts, ends, strict=True))
+        lefts = np.minimum.reduceat(ordered.start, firsts).tolist()
+        rights = np.maximum.reduceat(ordered.stop, firsts).tolist()
+        return list(zip(parts, lefts, rights, strict=True))
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,14 +61,8 @@ class Patch:
     """Some of a page's ink, and the box around it on the ink's mask."""
 
     runs: Runs
-
-    @cached_property
-    def left(self) -> int:
-        return int(self.runs.start.min())
-
-    @cached_property
-    def right(self) -> int:
-        return int(self.runs.stop.max())
+    left: int
+    right: int
 
     @property
     def top(self) -> int:
@@ -91,9 +83,27 @@ class Patch:
     @cached_property
     def mask(self) -> Mask:
         """This ink only, without any of its neighbours' that reaches into the box."""
-        runs = self.runs
-        row = (runs.y - self.top) * self.width - self.left
-        edges = np.column_stack([row + runs.start, row + runs.stop]).ravel()
-        spans = np.diff(edges, prepend=0, append=self.width * self.height)
-        tones = (np.arange(len(spans)) % 2 * 255).astype(np.uint8)
-        return np.repeat(tones, spans).reshape(self.height, self.width)
+        runs, mask = self.runs, np.zeros((self.height, self.width), np.uint8)
+        ends = np.cumsum(runs.length)
+        offsets = (runs.y - self.top) * self.width - self.left + runs.stop - ends
+        mask.ravel()[np.repeat(offsets, runs.length) + np.arange(ends[-1])] = 255
+        return mask
+
+
+def _components(first: Integers, last: Integers, stride: int) -> Integers:
+    """Joins runs that touch, given as places in a flattened mask. Labelling pixels is slower."""
+    own = np.arange(len(first))
+    above = np.searchsorted(last, first - stride)
+    below = np.searchsorted(last, first + stride).clip(max=len(first) - 1)
+    # Any two runs that touch are the leftmost such neighbour of one or of the other.
+    roots = np.where(first[above] <= last - stride, above, own)
+    upper = np.flatnonzero((first[below] <= last + stride) & (last[below] >= first + stride))
+    lower = below[upper]
+    while True:
+        while not np.array_equal(roots, higher := roots[roots]):
+            roots = higher
+        upper, lower = roots[upper], roots[lower]
+        if not (apart := upper != lower).any():
+            return np.asarray(np.cumsum(roots == own)[roots])
+        upper, lower = upper[apart], lower[apart]
+        roots[np.maximum(upper, lower)] = np.minimum(upper, lower)

@@ -23,7 +23,7 @@ def slant_scores(line: Line) -> Floats:
     width nor a flat stroke has a say. The piles are cubed, so that long stems have the most.
     """
     runs = line.runs
-    chosen = np.flatnonzero((runs.y % _ROW_STEP == 0) & (runs.length < PITCH))
+    chosen = np.flatnonzero((runs.y & (_ROW_STEP - 1) == 0) & (runs.length < PITCH))
     y = (runs.y[chosen] - line.top).astype(np.float32)
     # Without dithering, upright would win unfairly: there every middle falls on a whole pixel.
     x = (runs.x[chosen] - line.left).astype(np.float32) + np.modf(y * np.float32(0.618))[0]
@@ -38,8 +38,8 @@ def slant_scores(line: Line) -> Floats:
 
 def slant_of(scores: Floats) -> float:
     """Degrees from the horizontal, where 90 is upright: the middle of the scores' peak."""
-    excess = np.maximum(scores - (scores.max() - 0.3 * np.ptp(scores)), 0)
-    return float(ANGLES @ excess / excess.sum()) if excess.any() else 90.0
+    excess = np.maximum(scores - (0.7 * scores.max() + 0.3 * scores.min()), 0)
+    return float(ANGLES @ excess / total) if (total := excess.sum()) else 90.0
 
 
 def page_slant(lines: Sequence[Line]) -> float:

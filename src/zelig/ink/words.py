@@ -55,7 +55,7 @@ def find_page_words(lines: Sequence[Line], slant: float | None = None) -> list[l
         _narrowest_space(gaps), _space_for_count(gaps, written / _LONGEST_MEAN_WORD - len(lines))
     )
     return [
-        [Word(runs) for runs in line.runs.grouped(_word_of_runs(part, space))]
+        [Word(*word) for word in line.runs.grouped(_word_of_runs(part, space))]
         for line, part in zip(lines, blocks, strict=True)
     ]
 

@@ -121,9 +121,7 @@ def columns(names: tuple[str, ...]) -> Booleans:
 
 
 def row_of(**values: float) -> Floats:
-    row = np.full(len(NAMES), np.nan)
-    row[[NAMES.index(name) for name in values]] = list(values.values())
-    return row
+    return np.array([values.get(name, np.nan) for name in NAMES])
 
 
 @dataclass(frozen=True, eq=False)

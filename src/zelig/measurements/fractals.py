@@ -1,5 +1,8 @@
 """Fractal dimensions: how the count of boxes that hold ink falls as the boxes grow."""
 
+import math
+from itertools import pairwise
+
 import cv2
 import numpy as np
 
@@ -17,16 +20,18 @@ def fractal_dimensions(mask: Mask) -> dict[str, float]:
     small = _boxes_of_four(mask)
     middling = _overlapping_boxes(small)
     large = _overlapping_boxes(np.ascontiguousarray(middling[::4, ::4]))
-    counts = np.array([*map(cv2.countNonZero, (mask, small, middling, large))]) / (1, 1, 16, 16)
-    slopes = -np.diff(np.log(counts)) / np.log(4)
-    return {f"fd{step}": float(slope) for step, slope in enumerate(slopes)}
+    counts = [cv2.countNonZero(boxes) for boxes in (mask, small, middling, large)]
+    steps = pairwise([*counts[:2], counts[2] / 16, counts[3] / 16])
+    return {f"fd{step}": math.log(many / few, 4) for step, (many, few) in enumerate(steps)}
 
 
 def _boxes_of_four(mask: Mask) -> Mask:
     height, width = mask.shape
-    padded = cv2.copyMakeBorder(mask, 0, -height % 4, 0, -width % 4, cv2.BORDER_CONSTANT)
-    fours = padded.view(np.uint32)
-    return np.asarray((fours[::4] | fours[1::4] | fours[2::4] | fours[3::4]) != 0).view(np.uint8)
+    rows = np.zeros((-(-height // 4), width + -width % 4), np.uint8)
+    for first in range(4):
+        part = mask[first::4]
+        rows[: len(part), :width] |= part
+    return np.asarray(rows.view(np.uint32) != 0).view(np.uint8)
 
 
 def _overlapping_boxes(mask: Mask) -> Mask:

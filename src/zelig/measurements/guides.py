@@ -1,5 +1,7 @@
 """The four lines that a writer keeps to: ascender, upper and lower baseline, and descender."""
 
+import cmath
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +14,7 @@ from zelig.measurements.outlines import Outline
 # Joined or not, a Latin letter turns back at the foot of the line this many times on average.
 _FEET_PER_LETTER = 1.38
 _FEWEST_FOR_SLOPE = 3
-_SHORTEST_FOR_SLOPE = 12 * PITCH
+_LEAST_SPREAD_FOR_SLOPE = 4 * PITCH
 
 
 @dataclass(frozen=True)
@@ -89,13 +91,15 @@ def _mode(values: Floats, start: float, width: float) -> float:
 
 
 def _extender(points: Floats, offsets: Floats, chosen: Floats) -> Guide:
-    if not chosen.any():
-        return Guide()
-    return Guide(float(offsets[chosen].mean()), _slope(points[chosen]))
+    offsets = offsets[chosen]
+    return Guide(offsets.sum() / len(offsets), _slope(points[chosen])) if len(offsets) else Guide()
 
 
 def _slope(points: Floats) -> float:
-    if len(points) < _FEWEST_FOR_SLOPE or np.ptp(points.real) < _SHORTEST_FOR_SLOPE:
+    if len(points) < _FEWEST_FOR_SLOPE:
         return np.nan
     centred = points - points.sum() / len(points)
-    return -float(np.degrees(np.arctan2(centred.real @ centred.imag, centred.real @ centred.real)))
+    product = complex(centred.real @ centred)
+    if product.real < len(points) * _LEAST_SPREAD_FOR_SLOPE**2:
+        return np.nan
+    return -math.degrees(cmath.phase(product))

@@ -22,8 +22,8 @@ USED = ~columns(DROPPED)
 
 _SIZE = columns(("letter_height", "character_width"))
 # Standard deviations of log size: of one writer's pages at one resolution, and at any.
-_SAME_SCALE, _ANY_SCALE = 0.1, 0.6
-_ODDS_OF_SAME_SCALE = 4
+_SAME_SCALE, _ANY_SCALE = 0.07, 0.6
+_ODDS_OF_SAME_SCALE = 1.5
 # With no resolution stated anywhere any will do, since all pages are then given the same.
 _NOMINAL_DPI = 300.0
 

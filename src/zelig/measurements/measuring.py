@@ -1,5 +1,6 @@
 """From a page's ink to its measurements."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -63,7 +64,7 @@ def _measure(line: Line, words: list[Word], slant: float) -> MeasuredLine:
     values = {"stroke_width": stroke_width(line, outline)}
     if letters >= _FEWEST_LETTERS:
         values |= {
-            "slant": slant - np.nan_to_num(guides.lower.slope),
+            "slant": slant - (0 if math.isnan(guides.lower.slope) else guides.lower.slope),
             "letter_height": guides.letter_height,
             "ascender_height": guides.upper.offset - guides.ascender.offset,
             "descender_depth": guides.descender.offset - guides.lower.offset,

@@ -1,6 +1,7 @@
 """The edges of a line's strokes: their width, their directions and their loops."""
 
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Self
 
 import cv2
@@ -12,8 +13,9 @@ from zelig.ink.lines import Line
 
 _STEP = 3
 _SHORTEST = 4 * _STEP
-_MOST_RAYS = 250
-_RAY = np.arange(-2, 1.2 * PITCH, dtype=np.float32)
+_MOST_RAYS = 160
+_RAY = np.arange(-2, PITCH, dtype=np.float32)
+_MOMENTS = itemgetter("m00", "mu20", "mu11", "mu02")
 _SMALLEST_LOOP = (0.2 * PITCH) ** 2
 # Edges run left along the tops of strokes, and right along their bottoms.
 _LEFTWARD, _RIGHTWARD = np.arange(-30, 30), np.arange(150, 210)
@@ -98,16 +100,13 @@ def _round_the_compass(degrees: Integers, weights: Floats) -> Floats:
 def loop_shapes(outline: Outline, letters: float) -> dict[str, float]:
     if not outline.loops:
         return {"loops": 0.0}
-    moments = [cv2.moments(loop) for loop in outline.loops]
-    area, xx, xy, yy = np.array(
-        [[m[k] for k in ("m00", "mu20", "mu11", "mu02")] for m in moments]
-    ).T
+    area, xx, xy, yy = np.array([_MOMENTS(cv2.moments(loop)) for loop in outline.loops]).T
     long_axis = (xx - yy - 2j * xy) / (xx + yy)
     stretch = np.abs(long_axis)
     return {
         "loops": len(area) / letters,
-        "loop_size": 2 * np.sqrt(np.exp(np.log(area).mean()) / np.pi),
-        "loop_roundness": np.sqrt((1 - stretch) / (1 + stretch)).mean(),
+        "loop_size": 2 * np.sqrt(np.exp(np.log(area).sum() / len(area)) / np.pi),
+        "loop_roundness": np.sqrt((1 - stretch) / (1 + stretch)).sum() / len(area),
         "loop_slant": np.degrees(np.angle(long_axis.sum() * -1j)) / 2 + 45,
     }
 
