@@ -71,3 +71,11 @@ def test_a_gallery_is_measured_once_and_erased_whole(gallery_file, samples, monk
         gallery.remove(writer="ada")
     with closing(sqlite3.connect(gallery_file)) as connection:
         assert connection.execute("SELECT count(*) FROM measurements").fetchone() == (4,)
+
+
+def test_no_picture_replaces_a_page(run_zelig, samples, tmp_path):
+    page = (samples / "ada/1.png").read_bytes()
+    for name in ("a.png", "scan-1.png"):
+        (tmp_path / name).write_bytes(page)
+    run = run_zelig("measure", tmp_path, "--out", tmp_path / "scan.png", "--jobs", 0)
+    assert (run.status, (tmp_path / "scan-1.png").read_bytes()) == (2, page)

@@ -12,6 +12,7 @@ from zelig.api.identifying import Candidate, Identification
 from zelig.api.rows import Failure, Place, place_of
 from zelig.api.workers import map_items
 from zelig.errors import GalleryError
+from zelig.evidence.identification import MATCH_PROBABILITY
 from zelig.ink.ink import Ink
 from zelig.measurements.features import NAMES, LineTable
 from zelig.measurements.matching import USED, KnownWriters, MeasuredPage
@@ -24,7 +25,6 @@ from zelig.store.measurements import add_measurements, read_measurements
 from zelig.store.pages import StoredPage, page_groups
 
 _PAGES_PER_COMMIT = 64
-_LEAST_FOR_MATCH = 0.5
 _SCALE_NOTE = (
     "The resolution is not stated and the scale seems to differ from the gallery's, so lengths "
     "were compared as ratios to letter height. State it with --dpi to compare true lengths."
@@ -84,7 +84,7 @@ def _identification(
     )
     return WeighedIdentification(
         **place,
-        match=candidates[0].writer if candidates[0].probability > _LEAST_FOR_MATCH else None,
+        match=candidates[0].writer if candidates[0].probability > MATCH_PROBABILITY else None,
         candidates=candidates,
         lengths=weighing.unit,
         note=_SCALE_NOTE if weighing.unit == Unit.LETTER_HEIGHTS else None,

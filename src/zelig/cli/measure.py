@@ -29,17 +29,16 @@ def measure(
 
 
 def _page_cells(row: Measurement) -> list[Cells]:
-    millimetres, percentiles = row.millimetres or {}, row.percentiles or {}
+    percentiles = row.percentiles or {}
     return [
-        {
-            "feature": name,
-            "value": spelled(name, getattr(row.features, name), millimetres.get(name)),
-            "percentile": percentiles.get(name),
-        }
+        {"feature": name, "value": _value(row, name), "percentile": percentiles.get(name)}
         for name in NAMES
     ]
 
 
 def _line_cells(row: Measurement) -> list[Cells]:
-    values = {name: spelled(name, getattr(row.features, name)) for name in PAPER[:6]}
-    return [{"line": row.line, **values}]
+    return [{"line": row.line, **{name: _value(row, name) for name in PAPER[:6]}}]
+
+
+def _value(row: Measurement, name: str) -> str:
+    return spelled(name, getattr(row.features, name), (row.millimetres or {}).get(name))

@@ -15,7 +15,6 @@ from scipy.optimize import minimize
 from zelig.api.batch import Done, ink_of, map_pages
 from zelig.arrays import Floats
 from zelig.measurements.bayes import Spread, fit_writers
-from zelig.measurements.features import LineTable
 from zelig.measurements.matching import KnownWriters, MeasuredPage, probabilities
 from zelig.measurements.measuring import measure_ink
 from zelig.measurements.reference import BUNDLED_REFERENCE, PERCENTS, UNITS, Reference
@@ -110,8 +109,7 @@ def _trial(
 
 
 def _one_line(page: MeasuredPage, random: np.random.Generator) -> MeasuredPage:
-    chosen = random.integers(len(page.table.letters), size=1)
-    return replace(page, table=LineTable(page.table.values[chosen], page.table.letters[chosen]))
+    return replace(page, table=page.table.lines(random.integers(len(page.table.letters), size=1)))
 
 
 def measure_set(folder: Path, dpi: float | None) -> Writers:
@@ -125,7 +123,8 @@ def measure_set(folder: Path, dpi: float | None) -> Writers:
 def _measure_if_full_size(page: Page) -> MeasuredPage | None:
     if page.pixels.shape[1] < _NARROWEST_PAGE:
         return None
-    return MeasuredPage(measure_ink(ink_of(page)), page.dpi)
+    table = measure_ink(ink_of(page))
+    return MeasuredPage(table, page.dpi) if len(table.letters) else None
 
 
 if __name__ == "__main__":

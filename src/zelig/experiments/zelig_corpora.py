@@ -42,7 +42,7 @@ class Sheet:
     def lines(self, chosen: Integers | Sequence[int]) -> "Sheet":
         rows = np.asarray(chosen, np.intp)
         vectors = None if self.line_vectors is None else self.line_vectors[rows]
-        return Sheet(LineTable(self.table.values[rows], self.table.letters[rows]), vectors)
+        return Sheet(self.table.lines(rows), vectors)
 
     def __add__(self, other: "Sheet") -> "Sheet":
         values = np.vstack([self.table.values, other.table.values])

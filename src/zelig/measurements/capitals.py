@@ -19,7 +19,7 @@ _STRIP_PITCH = 6
 _MIDDLE_HALF_ROWS = 7
 _MOST_LINES = 12
 _MOST_WINDOWS = 24
-_CAPITALS, _LOWER_CASE = 0.65, 0.45
+_CAPITALS, _LOWER_CASE = 0.62, 0.45
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,9 @@ def capitals_conflict(questioned: Sequence[LetterCase], known: Sequence[LetterCa
     """Why the two sides cannot be compared, if one is in block capitals and the other is not."""
     sides = {"questioned": questioned, "known": known}
     for one, other in (("questioned", "known"), ("known", "questioned")):
-        if _share(sides[one]) >= _CAPITALS and _share(sides[other]) <= _LOWER_CASE:
+        # A few small letters, as in "was", look like capitals: nothing tall stands beside them.
+        doubt = 1 / (1 + sum(page.letters for page in sides[one]))
+        if _share(sides[one]) >= _CAPITALS + doubt and _share(sides[other]) <= _LOWER_CASE:
             return (
                 f"the {one} writing is in block capitals and most of the {other} is not, so their "
                 "differences cannot exclude a writer; get known writing of the same kind"

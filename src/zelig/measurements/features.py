@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from zelig.arrays import Booleans, Floats
+from zelig.arrays import Booleans, Floats, Integers
 
 
 @dataclass(frozen=True)
@@ -132,6 +132,9 @@ class LineTable:
     """(lines, len(NAMES)), with NaN for what could not be measured."""
     letters: Floats
     """(lines,): roughly how many letters each line has."""
+
+    def lines(self, chosen: Integers) -> "LineTable":
+        return LineTable(self.values[chosen], self.letters[chosen])
 
     def page_row(self) -> Floats:
         """Each feature's mean over the lines that have it, weighted by their letters."""

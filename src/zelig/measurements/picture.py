@@ -10,7 +10,7 @@ import numpy as np
 from zelig.arrays import Pixels
 from zelig.ink.ink import PITCH, Ink
 from zelig.ink.slant import ANGLES, slant_of, slant_scores
-from zelig.measurements.features import Features, spelled
+from zelig.measurements.features import DROPPED, Features, spelled
 from zelig.measurements.fractals import BOX_SIDES
 from zelig.measurements.measuring import MeasuredLine, table_of
 from zelig.measurements.units import in_millimetres
@@ -49,7 +49,7 @@ def draw_measurements(ink: Ink, lines: Sequence[MeasuredLine]) -> Pixels:
         axes.set_axis_off()
         values = [spelled(name, getattr(features, name), getattr(lengths, name)) for name in names]
         labelled = (f"{n.replace('_', ' ')} {v}" for n, v in zip(names, values, strict=True))
-        axes.set_title("   ·   ".join(labelled), loc="left", fontsize=10, pad=3, color=_BLUE)
+        axes.set_title("  ·  ".join(labelled), loc="left", fontsize=9.5, pad=3, color=_BLUE)
     _density_by_angle(figure.add_axes((0.05, 0.5 / tall, 0.9, 0.8 / tall)), lines)
     canvas = FigureCanvasAgg(figure)
     return cv2.cvtColor(_rendered(canvas.print_to_buffer()), cv2.COLOR_RGBA2RGB)  # type: ignore[no-untyped-call]
@@ -86,6 +86,19 @@ def _guides(axes: "Axes", shown: MeasuredLine) -> None:
         axes.plot(x, centre + guide.offset, "--", color=_GREEN, linewidth=0.8)
 
 
+def _slopes(axes: "Axes", shown: MeasuredLine) -> None:
+    line, guides = shown.line, shown.guides
+    x = np.arange(line.left, line.right, PITCH / 2)
+    for guide, colour in (
+        (guides.ascender, _GREEN),
+        (guides.upper, _RUST),
+        (guides.lower, _RUST),
+        (guides.descender, _GREEN),
+    ):
+        rise = (x - x.mean()) * np.tan(np.radians(guide.slope))
+        axes.plot(x, line.centre_at(x).mean() + guide.offset - rise, color=colour, linewidth=0.8)
+
+
 def _spacing(axes: "Axes", shown: MeasuredLine) -> None:
     for before, after in pairwise(shown.words):
         ends = np.array([before.right, max(before.right, after.left)])
@@ -109,8 +122,8 @@ def _strokes_and_loops(axes: "Axes", shown: MeasuredLine) -> None:
     for loop in shown.outline.loops:
         axes.fill(*(loop[:, 0] + (line.left + 0.5, line.top + 0.5)).T, color=f"{_GREEN}70", lw=0)
     width = Features.from_row(shown.row).stroke_width or 0
-    typical = line.runs[np.abs(line.runs.length - width) <= 1]
-    marked = typical[np.unique(typical.start // (2 * PITCH), return_index=True)[1]]
+    typical = line.runs[(np.abs(line.runs.length - width) <= 1) & (np.abs(line.below_centre) < 3)]
+    marked = typical[np.unique(typical.start // (4 * PITCH), return_index=True)[1]]
     axes.plot([marked.start, marked.stop], [marked.y + 0.5] * 2, "|-", color=_RUST, markersize=7)
 
 
@@ -141,6 +154,7 @@ def _density_by_angle(axes: "Axes", lines: Sequence[MeasuredLine]) -> None:
 _PANELS: tuple[tuple[tuple[str, ...], Callable[["Axes", MeasuredLine], None]], ...] = (
     (("slant",), _slant),
     (("letter_height", "ascender_height", "descender_depth"), _guides),
+    (DROPPED, _slopes),
     (("word_gap", "character_width"), _spacing),
     (("fragmentation",), _pieces),
     (("stroke_width", "loop_size"), _strokes_and_loops),

@@ -14,8 +14,11 @@ _SMALLEST_PIECE = 8
 def word_spacing(line: Line, words: Sequence[Word], letters: float) -> dict[str, float]:
     areas = np.bincount(line.runs.component, line.runs.length)
     gaps = [max(0, after.left - before.right) for before, after in pairwise(words)]
+    width = sum(word.width for word in words) / letters
+    # One narrow gap may as well be a pen lift within a single word.
+    has_spaces = len(gaps) > 1 or sum(gaps) > width
     return {
-        "word_gap": sum(gaps) / len(gaps) if gaps else np.nan,
-        "character_width": sum(word.width for word in words) / letters,
+        "word_gap": sum(gaps) / len(gaps) if has_spaces else np.nan,
+        "character_width": width,
         "fragmentation": np.count_nonzero(areas >= _SMALLEST_PIECE) / len(words),
     }
