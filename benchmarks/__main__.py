@@ -10,7 +10,7 @@ from benchmarks.inputs import KINDS, Inputs
 from benchmarks.ways import FEATURES, WAYS
 from zelig.cores import count_cores
 
-PARTS = ("start", "enrolment", "baseline", "features", "large_gallery", "kills")
+PARTS = ("start", "enrolment", "baseline", "features", "website", "large_gallery", "kills")
 
 
 def main():

@@ -76,7 +76,7 @@ def http(gallery, known):
     """Against `zelig serve` on loopback. A feature that has no route costs None."""
     with (
         tempfile.TemporaryDirectory() as folder,
-        _serving(shutil.copy(gallery, folder)) as (client, pid),
+        serving(shutil.copy(gallery, folder)) as (client, pid),
     ):
         routes = client.get("/openapi.json").raise_for_status().json()["paths"]
 
@@ -103,7 +103,7 @@ def http(gallery, known):
 
 
 @contextmanager
-def _serving(gallery):
+def serving(gallery):
     command = [ZELIG, "serve", gallery, "--port=0", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:

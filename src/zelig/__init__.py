@@ -5,42 +5,61 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:  # For editors and type checkers.
+    from zelig.api.clustering import cluster as cluster
+    from zelig.api.comparing import compare as compare
+    from zelig.api.comparing import examine as examine
     from zelig.api.embedding import embed as embed
     from zelig.api.gallery import Gallery as Gallery
+    from zelig.api.hand_folders import copy_by_hand as copy_by_hand
+    from zelig.api.inspecting import inspect as inspect
+    from zelig.api.measuring import measure as measure
+    from zelig.api.profiling import traits as traits
+    from zelig.errors import ZeligError as ZeligError
+    from zelig.reading.sources import Source as Source
+    from zelig.reports.comparison import write_comparison_report as write_comparison_report
+    from zelig.reports.contact_sheet import write_contact_sheet as write_contact_sheet
+    from zelig.reports.hand_labels import write_labels as write_labels
+    from zelig.reports.identification import (
+        write_identification_report as write_identification_report,
+    )
 
 # Or ONNX Runtime, once imported, reports each model that it runs to its maker.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 # A name's module is imported at its first use, so that `import zelig` costs nothing.
 _MODULES = {
-    "Gallery": "api.gallery",
+    "SortedPage": "api.clustering",
     "cluster": "api.clustering",
-    "compare": "api.comparing",
-    "embed": "api.embedding",
-    "inspect": "api.inspecting",
-    "measure": "api.measuring",
-    "traits": "api.profiling",
-    "copy_by_hand": "api.sorted_pages",
-    "write_contact_sheet": "reports.contact_sheet",
-    "write_labels": "api.sorted_pages",
-    "Candidate": "api.identifying",
     "Comparison": "api.comparing",
-    "Conflict": "api.enrolment",
+    "Examination": "api.comparing",
+    "compare": "api.comparing",
+    "examine": "api.comparing",
     "Embedding": "api.embedding",
+    "embed": "api.embedding",
+    "Conflict": "api.enrolment",
     "Enrolment": "api.enrolment",
-    "Failure": "api.rows",
-    "Features": "measurements.features",
+    "Gallery": "api.gallery",
+    "copy_by_hand": "api.hand_folders",
+    "Candidate": "api.identifying",
     "Hit": "api.identifying",
     "Identification": "api.identifying",
-    "Inspection": "api.inspecting",
-    "Measurement": "api.measuring",
-    "Profile": "api.profiling",
-    "Region": "reading.page",
     "SearchResult": "api.identifying",
-    "SortedPage": "api.clustering",
-    "Source": "reading.sources",
-    "StoredPage": "store.pages",
+    "Inspection": "api.inspecting",
+    "inspect": "api.inspecting",
+    "Measurement": "api.measuring",
+    "measure": "api.measuring",
+    "Profile": "api.profiling",
+    "traits": "api.profiling",
+    "Failure": "api.rows",
     "ZeligError": "errors",
+    "Features": "measurements.features",
+    "Region": "reading.page",
+    "Source": "reading.sources",
+    "write_comparison_report": "reports.comparison",
+    "write_contact_sheet": "reports.contact_sheet",
+    "write_labels": "reports.hand_labels",
+    "write_identification_report": "reports.identification",
+    "StoredPage": "store.pages",
 }
 __all__ = list(_MODULES)
 

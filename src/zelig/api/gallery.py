@@ -23,6 +23,7 @@ from zelig.store.database import Database
 from zelig.store.index import Index
 from zelig.store.inks import read_ink
 from zelig.store.pages import StoredPage
+from zelig.store.vectors import EncoderRecord
 
 Method = Literal["style", "zelig"]
 Row = TypeVar("Row")
@@ -70,6 +71,11 @@ class Gallery:
         """A number that grows whenever any program changes the gallery."""
         with self._database.reading() as connection:
             return catalogue.read_revision(connection)
+
+    @property
+    def encoder(self) -> EncoderRecord:
+        """The `identity` and `file` of the encoder that all stored vectors come from."""
+        return encoder_of(self._database, self._encoder, {})
 
     def enroll(
         self,
