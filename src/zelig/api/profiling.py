@@ -11,7 +11,7 @@ from zelig.api.batch import BatchOptions, Failed, Inputs, map_inks
 from zelig.api.rows import Failure, PageRow, Place
 from zelig.demographics.classes import Trait
 from zelig.demographics.models import load_model
-from zelig.demographics.verdicts import Verdict, judge_ink
+from zelig.demographics.verdicts import Verdict, judge_parts
 from zelig.ink.ink import Ink
 
 ModelPath = str | os.PathLike[str] | None
@@ -76,7 +76,8 @@ def profile_ink(ink: Ink, place: Place, model: ModelPath = None) -> Profile:
 
 
 def _judge(model: ModelPath, ink: Ink) -> tuple[dict[Trait, Verdict], float]:
-    return judge_ink(load_model(model), ink), ink.letters
+    loaded = load_model(model)
+    return judge_parts(loaded, loaded.describe(ink), ink.letters), ink.letters
 
 
 def _profile(verdicts: dict[Trait, Verdict], letters: float, place: Place) -> Profile:

@@ -12,6 +12,8 @@ HEIGHT = 80
 WIDTH = 320
 STRIDE = 160
 """The paper gives no stride. This one yields its four clips a line on IAM-OnDB."""
+LETTERS_PER_CLIP = 7
+"""Roughly how many new letters each step of the window brings."""
 
 _MOST_DEGREES = 3.0
 _MOST_SHIFT = (32.0, 6.0)

@@ -12,14 +12,12 @@ from torch import nn
 
 from zelig.demographics.calibration import Calibration, HeldOut, fit_calibration
 from zelig.demographics.classes import Trait
-from zelig.demographics.clips import HEIGHT, WIDTH
+from zelig.demographics.clips import HEIGHT, LETTERS_PER_CLIP, WIDTH
 from zelig.demographics.corpus import ClipSet
 from zelig.demographics.labels import group_means
 from zelig.demographics.network_model import FACTS, INPUT
 from zelig.demographics.training import score_clips
 from zelig.files import written_whole
-
-_LETTERS_PER_CLIP = 7
 
 
 def calibrate_network(network: nn.Sequential, validation: ClipSet) -> Calibration:
@@ -27,7 +25,7 @@ def calibrate_network(network: nn.Sequential, validation: ClipSet) -> Calibratio
     scores, sizes = score_clips(network, validation), []
     for groups in (validation.lines, validation.writers):
         _, first, group = np.unique(groups, return_index=True, return_inverse=True)
-        letters = np.bincount(group) * _LETTERS_PER_CLIP
+        letters = np.bincount(group) * LETTERS_PER_CLIP
         truth, writers = validation.truth[first], validation.writers[first]
         sizes.append(HeldOut(group_means(scores, group), letters, truth, writers))
     return fit_calibration(sizes)

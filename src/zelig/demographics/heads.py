@@ -7,9 +7,9 @@ import numpy as np
 
 from zelig.arrays import Floats, Integers
 
-_SHARPNESSES = (0.01, 1.0, 2.0)
-"""The first is as good as a linear head. Sharper ones listen more to the most alike writers."""
-_RIDGES = (0.1, 0.4, 1.5)
+_SHARPNESSES = (0.5, 1.0, 2.0)
+"""A head near 0 is linear. Sharper ones listen more to the most alike writers."""
+_RIDGES = (0.05, 0.2, 0.8)
 _MOST_LIKENESS = 2.0
 
 

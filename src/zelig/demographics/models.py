@@ -7,7 +7,7 @@ from typing import Protocol
 
 from safetensors import SafetensorError
 
-from zelig.arrays import Floats
+from zelig.arrays import Floats, Pixels
 from zelig.demographics.calibration import Calibration
 from zelig.demographics.classes import Trait
 from zelig.demographics.network_model import read_network_model
@@ -18,7 +18,15 @@ from zelig.ink.ink import Ink
 BUNDLED_MODEL = Path(__file__).parent.parent / "models" / "traits.safetensors"
 
 
-class TraitModel(Protocol):
+class Reader(Protocol):
+    def describe(self, ink: Ink) -> Floats:
+        """A row for each part of the writing, and none for a speck."""
+
+    def describe_clip(self, clip: Pixels) -> Floats:
+        """The same for one of the paper's clips."""
+
+
+class TraitModel(Reader, Protocol):
     @property
     def calibrations(self) -> dict[Trait, Calibration]:
         """One for each trait that the model was fitted for."""
@@ -27,14 +35,8 @@ class TraitModel(Protocol):
     def writers(self) -> tuple[str, ...]:
         """The keys of the writers that it was fitted on."""
 
-    def describe(self, ink: Ink) -> Floats:
-        """A row for each part of the writing, and none for a speck."""
-
-    def evidence(self, parts: Floats) -> Floats:
-        """A row for each part, such that the mean of the rows stands for all the parts."""
-
-    def scores(self, evidence: Floats, trait: Trait) -> Floats:
-        """A score for each row: the higher, the more like class 1."""
+    def scores(self, parts: Floats) -> dict[Trait, float]:
+        """For all the parts together: the higher, the more like class 1."""
 
     def knows_script(self, parts: Floats) -> bool: ...
 

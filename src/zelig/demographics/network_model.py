@@ -40,11 +40,11 @@ class NetworkModel:
             return np.zeros((0, 1), np.float32)
         return self.run(np.stack(clips[:: math.ceil(len(clips) / _MOST_CLIPS)]))
 
-    def evidence(self, parts: Floats) -> Floats:
-        return parts
+    def describe_clip(self, clip: Pixels) -> Floats:
+        return self.run(clip[None])
 
-    def scores(self, evidence: Floats, trait: Trait) -> Floats:
-        return evidence[:, 0]
+    def scores(self, parts: Floats) -> dict[Trait, float]:
+        return dict.fromkeys(self.calibrations, float(parts.mean()))
 
     def knows_script(self, parts: Floats) -> bool:
         """A network cannot tell, so its user must."""

@@ -1,51 +1,45 @@
 """The training writers as a panel that new writing is compared with."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from zelig.arrays import Floats, Integers
 from zelig.demographics.labels import group_means
-from zelig.style.vectors import unit
 
-# The share of the variance between writers that each of `shapes.block_lengths` is given.
-_BLOCK_SHARES = np.array([3, 2, 0.5, 0.5, 0.5, 0.5, 1])
-_DAMPED_DIRECTIONS = 256
-_MOST_PIECES_FOR_DAMPING = 6000
+_RIDGE = 1 / 1300
+"""A direction is halved if it has this share of the variance within writers."""
+_MOST_PIECES_FOR_DAMPING = 6200
 
 
 @dataclass(frozen=True, eq=False)
 class Panel:
     mean: Floats
     """(length,): the average writer."""
-    scale: Floats
-    """(length,): evens out the kinds of feature."""
     members: Floats
     """(length, writers): each writer's mean, less what varies from one line to the next."""
 
     def likeness(self, pieces: Floats) -> Floats:
         """(pieces, writers): about 1 for a member's own writing, and 0 for an average stranger."""
-        return np.asarray(unit((pieces - self.mean) * self.scale) @ self.members)
+        return np.asarray((pieces - self.mean) @ self.members)
 
 
-def fit_panel(pieces: Floats, writers: Integers, blocks: list[int]) -> Panel:
-    """`writers` numbers each piece's writer from 0. No label is used."""
-    from sklearn.utils.extmath import randomized_svd
+def fit_panel(pieces: Floats, writers: Integers) -> Panel:
+    """`writers` numbers each piece's writer from 0. No label is used.
+
+    The words that were written move a vector more than the writer does, so their directions are
+    damped (WCCN). Woodbury's identity does that at the size of the sample, not of the vectors.
+    """
+    from scipy.linalg import cho_factor, cho_solve
 
     means = group_means(pieces, writers)
-    block = np.repeat(np.arange(len(blocks)), blocks)
-    variances = np.bincount(block, means.var(axis=0)) + 1e-9
-    mean, scale = means.mean(axis=0), np.sqrt(_BLOCK_SHARES / variances)[block].astype(np.float32)
-    standard = unit((pieces - mean) * scale)
-    means = members = group_means(standard, writers)
-
-    # The words that were written move a vector more than the writer does: damp their directions.
-    directions = min(_DAMPED_DIRECTIONS, (len(pieces) - len(means)) // 4)
-    if directions > 1:
-        step = 1 + len(pieces) // _MOST_PIECES_FOR_DAMPING
-        within = standard[::step] - means[writers[::step]]
-        _, spreads, axes = randomized_svd(within, directions, n_iter=1, random_state=0)
-        removed = 1 - (spreads[-1] / (spreads + 1e-9)) ** 2
-        members = means - (means @ axes.T * removed) @ axes
-    lengths = np.sqrt(np.abs((members * means).sum(axis=1))) + 1e-9
-    return Panel(mean, scale, np.ascontiguousarray(members.T / (lengths * lengths.mean())))
+    step = math.ceil(len(pieces) / _MOST_PIECES_FOR_DAMPING)
+    within = pieces[::step] - means[writers[::step]]
+    mean = means.mean(axis=0)
+    means -= mean
+    overlaps = within @ within.T
+    overlaps[np.diag_indices(len(within))] += _RIDGE * overlaps.trace() + 1e-6
+    members = means.T - within.T @ cho_solve(cho_factor(overlaps), within @ means.T)
+    lengths = np.sqrt(np.abs((members * means.T).sum(axis=0))) + 1e-9
+    return Panel(mean, members / (lengths * lengths.mean()))

@@ -73,7 +73,8 @@ def narrowed(architecture: Architecture, width: float, seed: int = 0) -> Recipe:
     A layer of four channels cannot spare a third of them, and a short run needs many steps, so
     dropout and batches shrink with the width. Adam's best step grows as layers narrow.
     """
-    recipe, share = replace(PAPER[architecture], width=width, seed=seed), min(width, 1.0)
+    recipe = replace(PAPER[architecture], width=width, seed=seed)
+    share = min(width, 1.0)
     return replace(
         recipe,
         dropout=recipe.dropout * share,

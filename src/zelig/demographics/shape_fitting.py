@@ -18,7 +18,7 @@ from zelig.demographics.labels import (
 )
 from zelig.demographics.panel import fit_panel
 from zelig.demographics.shape_model import ShapeModel
-from zelig.demographics.shapes import block_lengths
+from zelig.errors import UsageError
 from zelig.metrics.classification import area_under_curve, equal_class_weights
 from zelig.style.codebook import Codebook
 
@@ -51,7 +51,7 @@ def fit_shape_model(
     counts = np.array([len(sample.parts) for sample in samples])
     sample_of_piece = np.repeat(np.arange(len(samples)), counts)
     pieces = np.concatenate([sample.parts for sample in samples])
-    panel = fit_panel(pieces, writers[sample_of_piece], block_lengths(codebook))
+    panel = fit_panel(pieces, writers[sample_of_piece])
 
     likeness, letters = panel.likeness(pieces), np.array([sample.letters for sample in samples])
     of_piece, everyone = writers[sample_of_piece], np.arange(len(names))
@@ -81,6 +81,9 @@ def _fit_trait(
         own = (origin == number) & (truth != UNKNOWN)
         if len(np.unique(truth[own])) == 2:
             weights[own] = equal_class_weights(truth[own]) * own.sum()
+
+    if not weights[origin == 0].any():
+        raise UsageError("too few writers of one class could be read; add some, or check the pages")
 
     def held_out(candidate: Candidate, among: Floats) -> list[HeldOut]:
         found = []

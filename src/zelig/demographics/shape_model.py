@@ -6,42 +6,39 @@ from pathlib import Path
 
 import numpy as np
 from safetensors import safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from zelig.arrays import Floats
 from zelig.demographics.calibration import Calibration
 from zelig.demographics.classes import Trait
 from zelig.demographics.heads import Head
 from zelig.demographics.panel import Panel
-from zelig.demographics.script import FAMILIAR_MARGIN, script_margin
-from zelig.demographics.shapes import describe_pieces
+from zelig.demographics.shapes import ShapeReader
 from zelig.files import written_whole
-from zelig.ink.ink import Ink
 from zelig.style.codebook import Codebook
+from zelig.style.script import script_margin
 
 _FACTS = "zelig.traits.shapes.1"
+_FAMILIAR_MARGIN = 0.45
+"""Between the margins of English pages and those of Arabic ones."""
 
 
 @dataclass(frozen=True, eq=False)
-class ShapeModel:
-    codebook: Codebook
+class ShapeModel(ShapeReader):
     panel: Panel
     heads: dict[Trait, Head]
     calibrations: dict[Trait, Calibration]
     writers: tuple[str, ...]
     script: Floats | None = None
 
-    def describe(self, ink: Ink) -> Floats:
-        return describe_pieces(ink.mask, self.codebook)
-
-    def evidence(self, parts: Floats) -> Floats:
-        return self.panel.likeness(parts)
-
-    def scores(self, evidence: Floats, trait: Trait) -> Floats:
-        return self.heads[trait].scores(evidence)
+    def scores(self, parts: Floats) -> dict[Trait, float]:
+        likeness = self.panel.likeness(parts.mean(axis=0))
+        return {trait: float(head.scores(likeness)) for trait, head in self.heads.items()}
 
     def knows_script(self, parts: Floats) -> bool:
-        return self.script is None or script_margin(self.script, parts) >= FAMILIAR_MARGIN
+        if self.script is None:
+            return True
+        return bool(script_margin(self.script, parts.mean(axis=0)) >= _FAMILIAR_MARGIN)
 
 
 def save_shape_model(model: ShapeModel, path: Path) -> None:
@@ -58,7 +55,7 @@ def save_shape_model(model: ShapeModel, path: Path) -> None:
     }
     with written_whole(path) as draft:
         tensors = {name: np.ascontiguousarray(tensor) for name, tensor in tensors.items()}
-        save_file(tensors, draft, {_FACTS: json.dumps(facts, default=asdict)})
+        draft.write_bytes(save(tensors, {_FACTS: json.dumps(facts, default=asdict)}))
 
 
 def read_shape_model(path: Path) -> ShapeModel:
@@ -68,7 +65,7 @@ def read_shape_model(path: Path) -> ShapeModel:
         tensors = {name: file.get_tensor(name).astype(np.float32) for name in names}
     return ShapeModel(
         Codebook(*(tensors[f"codebook.{name}"] for name in ("mean", "basis", "shapes"))),
-        Panel(*(tensors[f"panel.{name}"] for name in ("mean", "scale", "members"))),
+        Panel(*(tensors[f"panel.{name}"] for name in ("mean", "members"))),
         {trait: Head(s, tensors[f"votes.{trait}"]) for trait, s in facts["sharpness"].items()},
         {trait: Calibration(**fields) for trait, fields in facts["calibrations"].items()},
         tuple(facts["writers"]),

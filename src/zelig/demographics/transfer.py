@@ -7,6 +7,7 @@ import numpy as np
 
 from zelig.demographics.checkpoints import Run
 from zelig.demographics.corpus import ClipSet
+from zelig.demographics.devices import agreed
 from zelig.demographics.networks import build_network, weighted_layers
 from zelig.demographics.recipes import Recipe
 from zelig.demographics.training import best_network, score_clips
@@ -53,4 +54,4 @@ def search_transfer(
 def training_error(run: Run, training: ClipSet) -> float:
     """The share of clips that the run's network gets wrong, with the classes weighted equally."""
     wrong = (score_clips(best_network(run), training) > 0) != training.truth
-    return float(np.average(wrong, weights=equal_class_weights(training.truth)))
+    return agreed(float(np.average(wrong, weights=equal_class_weights(training.truth))))

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -16,6 +17,7 @@ from zelig.demographics.clips import line_strip, otsu_mask
 from zelig.demographics.corpus import Corpus, has_corpus, open_corpus, write_corpus
 from zelig.demographics.labels import Label
 from zelig.demographics.network_model import ink_strips
+from zelig.demographics.splits import FEWEST_GROUPS
 from zelig.errors import PageError, TableError
 from zelig.reading.datasets import read_dataset
 from zelig.reading.iam_ondb import draw_strokes, is_iam_ondb, read_iam_ondb
@@ -34,14 +36,29 @@ class TraitSet:
     failures: list[Failure] = field(default_factory=list)
     """The pages that could not be used, so far."""
 
-    @property
-    def traits(self) -> list[Trait]:
-        """Those of which it has both classes."""
-        return [
-            trait
-            for trait, names in CLASSES.items()
-            if {getattr(source, trait) for source in self.sources} >= set(names)
-        ]
+    def require(self, trait: Trait | None, fewest: int = FEWEST_GROUPS) -> list[Trait]:
+        """`trait`, or else each trait that has `fewest` writers of both classes."""
+        wanted = [trait] if trait else list(CLASSES)
+        writers = {(_writer(one), one.gender, one.handedness) for one in self.sources}
+        counts = {
+            name: len({writer for writer, *classes in writers if name in classes})
+            for one in wanted
+            for name in CLASSES[one]
+        }
+        if found := [one for one in wanted if min(map(counts.__getitem__, CLASSES[one])) >= fewest]:
+            return found
+        listed = ", ".join(f"{count} {name}" for name, count in counts.items())
+        raise TableError(
+            f"each class needs {fewest} or more writers, and {self.name} has {listed}; add writers"
+        )
+
+    def limited(self, per_writer: int) -> "TraitSet":
+        """At most so many images of each writer, spread evenly over theirs."""
+        rows = defaultdict(list)
+        for row, source in enumerate(self.sources):
+            rows[_writer(source)].append(row)
+        kept = {own[len(own) * n // per_writer] for own in rows.values() for n in range(per_writer)}
+        return replace(self, sources=[self.sources[row] for row in sorted(kept)])
 
     def map(
         self, function: Callable[[Page], Value], **options: Unpack[BatchOptions]
@@ -55,8 +72,8 @@ class TraitSet:
             if isinstance(outcome, Failed):
                 self.failures.append(outcome.row)
             else:
-                page, writer = f"{source.path}#{outcome.page}", source.writer or source.path
-                yield Label(page, writer, source.gender, source.handedness), outcome.value
+                page = f"{source.path}#{outcome.page}"
+                yield Label(page, _writer(source), source.gender, source.handedness), outcome.value
 
     def _drawn(self) -> Iterator[Source]:
         for source in self.sources:
@@ -91,7 +108,7 @@ def check_one_class_each(sources: list[Source]) -> None:
     for trait in CLASSES:
         seen: dict[str, str] = {}
         for source in sources:
-            writer, name = source.writer or source.path, getattr(source, trait)
+            writer, name = _writer(source), getattr(source, trait)
             if name and seen.setdefault(writer, name) != name:
                 raise TableError(
                     f"writer {writer} is labelled both {seen[writer]} and {name}; "
@@ -116,6 +133,10 @@ def cached_corpus(
         pages = data.map(strips or partial(_strips, data.lines), **options)
         write_corpus(((label, strip) for label, own in pages for strip in own), stem)
     return open_corpus(stem)
+
+
+def _writer(source: Source) -> str:
+    return source.writer or source.path
 
 
 def _strips(is_line: bool, page: Page) -> list[Pixels]:

@@ -1,0 +1,94 @@
+"""A labelled set as a model reads it: whole, line by line, and in the paper's clips."""
+
+import zlib
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Unpack
+
+import numpy as np
+
+from zelig.api.batch import BatchOptions, ink_of
+from zelig.arrays import Floats, Mask
+from zelig.demographics.clips import LETTERS_PER_CLIP, cut_clips, line_strip, otsu_mask
+from zelig.demographics.models import Reader
+from zelig.demographics.shape_fitting import Described
+from zelig.errors import NoHandwritingError, TableError
+from zelig.experiments.trait_data import TraitSet
+from zelig.ink.ink import Ink
+from zelig.ink.lines import find_lines
+from zelig.reading.page import Page
+from zelig.style.script import script_views
+
+_MOST_LINES = 6
+_MOST_PASSAGES_OF_A_PAGE = 3
+
+_Parts = list[tuple[Floats, float]]
+
+
+@dataclass
+class Samples:
+    images: list[Described] = field(default_factory=list)
+    """The set's pages, or its lines if it is a set of lines."""
+    smaller: dict[str, list[Described]] = field(default_factory=lambda: defaultdict(list))
+    """Lines and clips cut from them, by level. Each has its image's very label."""
+    script_views: list[tuple[int, Floats]] = field(default_factory=list)
+
+
+def describe_set(
+    data: TraitSet,
+    reader: Callable[[], Reader],
+    *,
+    smaller: bool = False,
+    passages: int = 0,
+    **options: Unpack[BatchOptions],
+) -> Samples:
+    """`reader` is called in each worker.
+
+    `smaller` adds up to six lines of each page, and one clip of each line. `passages` is about
+    how many to take from the whole set for the script check.
+    """
+    share = min(passages / len(data.sources), _MOST_PASSAGES_OF_A_PAGE)
+    samples = Samples()
+    work = partial(_describe, reader, data.lines, smaller, share)
+    for label, (whole, cut, views) in data.map(work, **options):
+        samples.images.append(Described(label, *whole))
+        for level, parts in cut.items():
+            samples.smaller[level] += [Described(label, *part) for part in parts]
+        samples.script_views += views
+    if not samples.images:
+        raise TableError(
+            f"no page of {data.name} could be used; one says: {data.failures[0].error}"
+        )
+    return samples
+
+
+def _describe(
+    reader: Callable[[], Reader], is_line: bool, smaller: bool, passages: float, page: Page
+) -> tuple[tuple[Floats, float], dict[str, _Parts], list[tuple[int, Floats]]]:
+    model, ink = reader(), ink_of(page)
+    whole = model.describe(ink)
+    if not len(whole):
+        raise NoHandwritingError("no handwriting found")
+    random = np.random.default_rng(zlib.crc32(whole.tobytes()))
+
+    def described(mask: Mask) -> tuple[Floats, float]:
+        part = Ink(mask, ink.to_page)
+        return model.describe(part), part.letters
+
+    cut: dict[str, _Parts] = {}
+    if smaller:
+        lines = [otsu_mask(page.pixels)] if is_line else [line.mask for line in find_lines(ink)]
+        lines = [lines[row] for row in random.permutation(len(lines))[:_MOST_LINES]]
+        clips = (random.choice(cut_clips(line_strip(line))) for line in lines)
+        cut["clip"] = [(model.describe_clip(clip), 2 * LETTERS_PER_CLIP) for clip in clips]
+        if not is_line:
+            cut["line"] = [described(line) for line in lines]
+    views = [
+        (kind, piece)
+        for _ in range(int(passages + random.random()))
+        for kind, mask in script_views(ink.mask, random)
+        for piece in described(mask)[0][:1]
+    ]
+    return (whole, ink.letters), cut, views
