@@ -21,14 +21,18 @@ COLOURS = ("#1f4e8c", "#c8551b", "#2a8572", "#8a4f9e", "#a98a12", "#5c6672")
 
 def render_html(template: str, **context: Any) -> str:
     """Fill a template that extends base.html. Every value is escaped."""
-    return _environment().get_template(template).render(**context)
+    page = _environment().get_template(template).render(**context)
+    # A file name that is not valid UTF-8 must not cost the whole report.
+    return page.encode(errors="replace").decode()
 
 
 def write_html(destination: str | os.PathLike[str], template: str, **context: Any) -> None:
-    page = render_html(template, **context)
+    write_page(destination, render_html(template, **context))
+
+
+def write_page(destination: str | os.PathLike[str], page: str) -> None:
     with written_whole(destination) as draft:
-        # A file name that is not valid UTF-8 must not cost the whole report.
-        draft.write_text(page, encoding="utf-8", errors="replace")
+        draft.write_text(page, encoding="utf-8")
 
 
 def new_figure(width: float = 7, height: float = 3.6) -> "Figure":
