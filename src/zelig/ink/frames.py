@@ -65,9 +65,11 @@ class Frame:
         centre, right, below = source.points_from(self, steps)
         return float(abs(np.linalg.det([right - centre, below - centre])) ** -0.5)
 
-    def picture_from(self, source: "Frame", picture: Pixels, *, extend: bool = False) -> Pixels:
-        """A `picture` in `source`, resampled without aliasing. Past its edge lies 0 or, with
-        `extend`, the nearest pixel."""
+    def picture_from(
+        self, source: "Frame", picture: Pixels, *, extend: bool = False, beyond: int = 0
+    ) -> Pixels:
+        """A `picture` in `source`, resampled without aliasing. Past its edge lies the level
+        `beyond` or, with `extend`, the nearest pixel."""
         corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (self.width, self.height)
         needed = source.points_from(self, corners)
         x, y = np.clip(needed.min(axis=0) - 8, 0, (source.width - 1, source.height - 1)).astype(int)
@@ -76,10 +78,17 @@ class Frame:
         source = source.cropped(x, y, *picture.shape[1::-1])
         while (zoom := self.zoom_from(source)) < 0.62 and min(picture.shape[:2]) > 1:
             picture, source = halved(picture), source.zoomed(0.5)
-        return self.sampled_from(source, picture, smooth=extend and zoom > 1.3, extend=extend)
+        smooth = (extend or beyond > 0) and zoom > 1.3
+        return self.sampled_from(source, picture, smooth=smooth, extend=extend, beyond=beyond)
 
     def sampled_from(
-        self, source: "Frame", picture: Pixels, *, smooth: bool = False, extend: bool = False
+        self,
+        source: "Frame",
+        picture: Pixels,
+        *,
+        smooth: bool = False,
+        extend: bool = False,
+        beyond: int = 0,
     ) -> Pixels:
         """A `picture` in `source`, read at this frame's pixel centres."""
         matrix, size = self._from(source), (self.width, self.height)
@@ -88,8 +97,10 @@ class Frame:
         method = cv2.INTER_CUBIC if smooth else cv2.INTER_LINEAR
         border = cv2.BORDER_REPLICATE if extend else cv2.BORDER_CONSTANT
         if np.abs(matrix[2, :2]).max() < 1e-12:
-            return cv2.warpAffine(picture, matrix[:2] / matrix[2, 2], size, None, method, border)
-        return cv2.warpPerspective(picture, matrix, size, None, method, border)
+            return cv2.warpAffine(
+                picture, matrix[:2] / matrix[2, 2], size, None, method, border, (beyond,)
+            )
+        return cv2.warpPerspective(picture, matrix, size, None, method, border, (beyond,))
 
     def _from(self, source: "Frame") -> Floats:
         return np.asarray(self.from_page @ np.linalg.inv(source.from_page))

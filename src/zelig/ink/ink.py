@@ -32,6 +32,14 @@ class Ink:
         centre, right, below = cv2.perspectiveTransform(steps, self.to_page)[0]
         return float(np.sqrt(abs(np.linalg.det([right - centre, below - centre]))))
 
+    @property
+    def rotation(self) -> float:
+        """The degrees anticlockwise, from -180 to 180, by which the page was turned."""
+        height, width = self.mask.shape
+        middle = np.array([[[0.0, height / 2], [width, height / 2]]])
+        left, right = cv2.perspectiveTransform(middle, self.to_page)[0]
+        return float(np.degrees(np.arctan2(*(right - left)[::-1])))
+
     @cached_property
     def letters(self) -> float:
         """Roughly how many letters there are, from the length of the strokes' edges."""

@@ -22,9 +22,9 @@ def is_negative(grey: Pixels) -> bool:
 
     Only what a closing or an opening removes counts, so the edge of a sheet or shadow has no say.
     """
-    while grey.size > 600_000 and min(grey.shape) > 64:
+    while grey.size > 400_000 and min(grey.shape) > 64:
         grey = halved(grey)
-    reach = int(np.clip(min(grey.shape), 15, 41 if grey.size < 150_000 else 21)) | 1
+    reach = int(np.clip(min(grey.shape), 15, 41 if grey.size < 100_000 else 17)) | 1
     mean = cv2.blur(grey, (reach, reach))
     closed = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, box(reach))
     opened = cv2.morphologyEx(grey, cv2.MORPH_OPEN, box(reach))
@@ -55,7 +55,8 @@ def darkness(grey: Pixels, reach: float) -> Pixels:
 
 
 def at_least(picture: Pixels, level: float) -> Pixels:
-    return cv2.max(picture, (float(level),))  # type: ignore[call-overload, no-any-return]
+    # OpenCV is many times slower when given the level as a number.
+    return cv2.max(picture, np.full_like(picture, round(level)))
 
 
 def above(picture: Pixels, level: float) -> Pixels:

@@ -45,13 +45,17 @@ def _level_rules(dark: Pixels, noise: float) -> Pixels | None:
         rules = cv2.max(rules, cv2.dilate(along, line))
     # A line of dense writing is dark all along too, but it is not thin.
     ridges = cv2.morphologyEx(rules, cv2.MORPH_TOPHAT, box(1, _THICKEST))
-    rows, columns = np.divmod(np.flatnonzero((ridges > noise) & (ridges > rules // 2)), rules.shape[1])
+    rows, columns = np.divmod(
+        np.flatnonzero((ridges > noise) & (ridges > rules // 2)), rules.shape[1]
+    )
     if len(rows) < 4 * _LENGTH:
         return None
     # So far each rule has the darkness of its faintest stretch, and worn or dotted ones vary.
     swing = np.quantile(dark[rows, columns * _STEP] / rules[rows, columns], 0.75)
     rules = cv2.bitwise_and(rules, above(ridges, noise / 3))
-    rules = cv2.convertScaleAbs(cv2.dilate(rules, box(3, 1)), alpha=np.clip(1.15 * swing, 1.15, 2.5))
+    rules = cv2.convertScaleAbs(
+        cv2.dilate(rules, box(3, 1)), alpha=np.clip(1.15 * swing, 1.15, 2.5)
+    )
     rules = cv2.resize(rules, (rules.shape[1] * _STEP, height), interpolation=cv2.INTER_NEAREST)
     spare = max(0, width - rules.shape[1])
     return cv2.copyMakeBorder(rules[:, :width], 0, 0, 0, spare, cv2.BORDER_REPLICATE)

@@ -30,8 +30,10 @@ def find_sheet(grey: Pixels, frame: Frame) -> Frame | None:
         if sides is not None and all(_is_edge(paper, side) for side in sides):
             corners = _corners(sides)
             found = _seen_from_above(frame, frame.points_from(small, corners))
+            if found is None:
+                return None
             outside = paper[cv2.dilate(filled(small, small, [corners]), box(5)) == 0]
-            if found is None or np.count_nonzero(outside > 0.6 * sheet) <= 0.1 * outside.size:
+            if np.count_nonzero(outside > 0.6 * sheet) <= 0.1 * outside.size:
                 return found
             # What lies around may be more paper, with writing of its own.
             picture = found.points_from(frame, _UNIT_SQUARE * (frame.width, frame.height))

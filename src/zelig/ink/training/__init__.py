@@ -1,0 +1,1 @@
+"""Fitting the clean-up's networks, on open handwriting and synthetic pages."""
