@@ -39,11 +39,11 @@ class Calibration:
         odds = (self.slope * scores + self.offset) * _trust(letters, self.half_letters)
         return np.asarray(np.clip(odds, -_MOST_LOG_ODDS, _MOST_LOG_ODDS))
 
-    def calls(self, log_odds: Floats, letters: Floats) -> Integers:
-        """0, 1 or NO_CALL for each sample."""
-        strong = np.abs(log_odds) >= math.log(CALL_PROBABILITY / (1 - CALL_PROBABILITY))
-        allowed = strong & (letters >= FEWEST_LETTERS) & (self.calls_right is not None)
-        return np.where(allowed, log_odds > 0, NO_CALL)
+
+def strong_class(log_odds: Floats) -> Integers:
+    """0 or 1 where the odds are strong enough for a call, and elsewhere NO_CALL."""
+    strong = np.abs(log_odds) >= math.log(CALL_PROBABILITY / (1 - CALL_PROBABILITY))
+    return np.where(strong, log_odds > 0, NO_CALL)
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ def fit_calibration(sizes: Sequence[HeldOut]) -> Calibration:
     half = min(fits, key=lambda half: fits[half].fun)
     fitted = Calibration(float(fits[half].x[0] / spread), float(fits[half].x[1]), half)
 
-    calls = replace(fitted, calls_right=1.0).calls(fitted.log_odds(scores, letters), letters)
+    calls = strong_class(fitted.log_odds(scores, letters) * (letters >= FEWEST_LETTERS))
     figures = call_figures(truth, calls, weights, ("0", "1"))
     right = float(np.min([figures["calls_right_0"], figures["calls_right_1"]]))
     trusted = fewest >= FEWEST_WRITERS_OF_A_CLASS and right >= CALL_PROBABILITY

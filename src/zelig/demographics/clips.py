@@ -53,7 +53,7 @@ def augment(clip: Pixels, random: np.random.Generator) -> Pixels:
     """Turn and shift a clip a little; thin a quarter of all clips and thicken another."""
     degrees = random.uniform(-_MOST_DEGREES, _MOST_DEGREES)
     move = cv2.getRotationMatrix2D((WIDTH / 2, HEIGHT / 2), degrees, 1.0)
-    move[:, 2] += random.uniform(-1, 1, 2) * _MOST_SHIFT
+    move[:, 2] = move[:, 2] + random.uniform(-1, 1, 2) * _MOST_SHIFT
     moved = cv2.warpAffine(clip, move, (WIDTH, HEIGHT))
     pen = random.integers(4)
     return moved if pen > 1 else (cv2.erode, cv2.dilate)[pen](moved, _PEN)

@@ -38,7 +38,8 @@ class TraitModel(Reader, Protocol):
     def scores(self, parts: Floats) -> dict[Trait, float]:
         """For all the parts together: the higher, the more like class 1."""
 
-    def knows_script(self, parts: Floats) -> bool: ...
+    def familiarity(self, parts: Floats, letters: float) -> float:
+        """1 for the script that it was fitted for, 0 for another, and between if in doubt."""
 
 
 def load_model(path: str | os.PathLike[str] | None = None) -> TraitModel:

@@ -46,9 +46,9 @@ class NetworkModel:
     def scores(self, parts: Floats) -> dict[Trait, float]:
         return dict.fromkeys(self.calibrations, float(parts.mean()))
 
-    def knows_script(self, parts: Floats) -> bool:
+    def familiarity(self, parts: Floats, letters: float) -> float:
         """A network cannot tell, so its user must."""
-        return True
+        return 1.0
 
 
 def ink_strips(ink: Ink) -> list[Pixels]:

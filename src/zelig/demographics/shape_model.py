@@ -9,18 +9,20 @@ from safetensors import safe_open
 from safetensors.numpy import save
 
 from zelig.arrays import Floats
-from zelig.demographics.calibration import Calibration
+from zelig.demographics.calibration import FEWEST_LETTERS, Calibration
 from zelig.demographics.classes import Trait
 from zelig.demographics.heads import Head
 from zelig.demographics.panel import Panel
 from zelig.demographics.shapes import ShapeReader
 from zelig.files import written_whole
 from zelig.style.codebook import Codebook
-from zelig.style.script import script_margin
 
 _FACTS = "zelig.traits.shapes.1"
-_FAMILIAR_MARGIN = 0.45
-"""Between the margins of English pages and those of Arabic ones."""
+# English pages are about 0.18 from the ideal, Arabic 0.6 and Hebrew 0.9. A few lines stray
+# further by chance than a page, so they must come closer to earn a call. One line gets none anyway.
+_LETTERS = (15, FEWEST_LETTERS, 100, 250)
+_MOST_STRANGENESS = (0.45, 0.3, 0.3, 0.38)
+_FADING = 0.15
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,10 +37,14 @@ class ShapeModel(ShapeReader):
         likeness = self.panel.likeness(parts.mean(axis=0))
         return {trait: float(head.scores(likeness)) for trait, head in self.heads.items()}
 
-    def knows_script(self, parts: Floats) -> bool:
+    def familiarity(self, parts: Floats, letters: float) -> float:
+        """From how far the script check is from saying "as it is, and in no disguise"."""
         if self.script is None:
-            return True
-        return bool(script_margin(self.script, parts.mean(axis=0)) >= _FAMILIAR_MARGIN)
+            return 1.0
+        kinds = parts.mean(axis=0) @ self.script[:-1] + self.script[-1]
+        strangeness = np.linalg.norm(kinds - np.eye(len(kinds))[0])
+        limit = np.interp(letters, _LETTERS, _MOST_STRANGENESS)
+        return float(np.exp(-(np.maximum(strangeness - limit, 0) ** 2) / _FADING**2))
 
 
 def save_shape_model(model: ShapeModel, path: Path) -> None:

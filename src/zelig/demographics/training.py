@@ -163,7 +163,7 @@ class _Trainer:
     def _settle_batch_statistics(self) -> None:
         """Measure them afresh without dropout and augmentation, as the network will be used."""
         self.network.eval()
-        for layer in self.trained:
+        for layer in self.trained.children():
             if isinstance(layer, nn.BatchNorm1d | nn.BatchNorm2d):
                 layer.reset_running_stats()
                 layer.momentum = None

@@ -39,7 +39,7 @@ class TraitSet:
     def require(self, trait: Trait | None, fewest: int = FEWEST_GROUPS) -> list[Trait]:
         """`trait`, or else each trait that has `fewest` writers of both classes."""
         wanted = [trait] if trait else list(CLASSES)
-        writers = {(_writer(one), one.gender, one.handedness) for one in self.sources}
+        writers = {(writer_of(one), one.gender, one.handedness) for one in self.sources}
         counts = {
             name: len({writer for writer, *classes in writers if name in classes})
             for one in wanted
@@ -56,7 +56,7 @@ class TraitSet:
         """At most so many images of each writer, spread evenly over theirs."""
         rows = defaultdict(list)
         for row, source in enumerate(self.sources):
-            rows[_writer(source)].append(row)
+            rows[writer_of(source)].append(row)
         kept = {own[len(own) * n // per_writer] for own in rows.values() for n in range(per_writer)}
         return replace(self, sources=[self.sources[row] for row in sorted(kept)])
 
@@ -73,7 +73,10 @@ class TraitSet:
                 self.failures.append(outcome.row)
             else:
                 page = f"{source.path}#{outcome.page}"
-                yield Label(page, _writer(source), source.gender, source.handedness), outcome.value
+                yield (
+                    Label(page, writer_of(source), source.gender, source.handedness),
+                    outcome.value,
+                )
 
     def _drawn(self) -> Iterator[Source]:
         for source in self.sources:
@@ -89,7 +92,7 @@ class TraitSet:
 def read_trait_set(
     path: str | os.PathLike[str], *, lines: bool = False, strokes: bool = False
 ) -> TraitSet:
-    """The pages with a gender or a handedness. One that names no writer stands for its own."""
+    """The pages with a gender or a handedness."""
     place = Path(path).absolute()
     lines, sources = (
         (True, read_iam_ondb(Path(path), strokes=strokes))
@@ -108,7 +111,7 @@ def check_one_class_each(sources: list[Source]) -> None:
     for trait in CLASSES:
         seen: dict[str, str] = {}
         for source in sources:
-            writer, name = _writer(source), getattr(source, trait)
+            writer, name = writer_of(source), getattr(source, trait)
             if name and seen.setdefault(writer, name) != name:
                 raise TableError(
                     f"writer {writer} is labelled both {seen[writer]} and {name}; "
@@ -135,8 +138,9 @@ def cached_corpus(
     return open_corpus(stem)
 
 
-def _writer(source: Source) -> str:
-    return source.writer or source.path
+def writer_of(source: Source) -> str:
+    """A file that names no writer stands for its own."""
+    return source.writer or source.file or source.path
 
 
 def _strips(is_line: bool, page: Page) -> list[Pixels]:

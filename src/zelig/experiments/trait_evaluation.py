@@ -10,18 +10,18 @@ from typing import Unpack
 import numpy as np
 
 from zelig.api.batch import BatchOptions
+from zelig.arrays import Floats
 from zelig.demographics.calibration import NO_CALL
 from zelig.demographics.classes import Trait, class_number
 from zelig.demographics.labels import Label, class_numbers, writer_key, writer_names
 from zelig.demographics.models import TraitModel, load_model
-from zelig.demographics.shape_fitting import Described, fit_shape_model
-from zelig.demographics.shapes import made_up_codebook
 from zelig.demographics.splits import deal_folds
 from zelig.demographics.verdicts import judge_parts
 from zelig.errors import UsageError
-from zelig.experiments.trait_data import TraitSet
+from zelig.experiments.trait_data import TraitSet, writer_of
 from zelig.experiments.trait_figures import Answers, Figures, both_test_sets
-from zelig.experiments.trait_samples import Samples, describe_set
+from zelig.experiments.trait_samples import Sample, describe_set
+from zelig.experiments.trait_training import fit_samples
 
 _LEVELS = ("clip", "line", "page", "writer")
 
@@ -38,7 +38,7 @@ class _Answer:
 def unseen_writers(data: TraitSet, model: Path) -> TraitSet:
     """The set without the writers that the model was fitted on, going by their names."""
     seen = set(load_model(model).writers)
-    sources = [one for one in data.sources if writer_key(one.writer or one.path) not in seen]
+    sources = [one for one in data.sources if writer_key(writer_of(one)) not in seen]
     if not sources:
         raise UsageError(
             f"the model was fitted on every writer of {data.name}: leave out --model to "
@@ -55,11 +55,11 @@ def evaluate_model(
     if not traits:
         raise UsageError(f"{model} is for {' and '.join(loaded.calibrations)}; label that trait")
     samples = describe_set(data, partial(load_model, model.absolute()), smaller=True, **options)
-    return _figures(list(_answers(loaded, samples, samples.images, data.lines)), traits)
+    return _figures(list(_answers(loaded, samples, data.lines)), traits)
 
 
 def cross_validate(
-    samples: Sequence[Samples],
+    samples: Sequence[Sequence[Sample]],
     are_lines: bool,
     traits: Sequence[Trait],
     *,
@@ -72,7 +72,7 @@ def cross_validate(
 
     The other sets only add to training. Settings and calibration are chosen inside each fit.
     """
-    images = samples[0].images
+    images = samples[0]
     labels = [image.label for image in images]
     groups = writer_names(labels) if by_writer else np.arange(len(labels))
     strata = class_numbers(labels, "gender") + 3 * class_numbers(labels, "handedness")
@@ -83,37 +83,30 @@ def cross_validate(
         tested = [images[row] for row in np.flatnonzero(fold_of == fold)]
         names = {image.label.writer for image in tested} if by_writer else set()
         training = [[images[row] for row in np.flatnonzero(fold_of != fold)]]
-        training += [
-            [one for one in s.images if one.label.writer not in names] for s in samples[1:]
-        ]
-        model = fit_shape_model(training, made_up_codebook(), traits)
-        answers += _answers(model, samples[0], tested, are_lines)
+        training += [[one for one in s if one.label.writer not in names] for s in samples[1:]]
+        model = fit_samples(training, traits)
+        answers += _answers(model, tested, are_lines)
     return _figures(answers, traits)
 
 
-def _answers(
-    model: TraitModel, samples: Samples, images: Sequence[Described], are_lines: bool
-) -> Iterator[_Answer]:
+def _answers(model: TraitModel, images: Sequence[Sample], are_lines: bool) -> Iterator[_Answer]:
     """For `images`, what was cut from them, and each writer's together."""
-    labels, of_writer = {id(image.label) for image in images}, defaultdict(list)
+
+    def judged(level: str, label: Label, parts: Floats, letters: float) -> Iterator[_Answer]:
+        for trait, verdict in judge_parts(model, parts, letters).items():
+            call = class_number(trait, verdict.call) if verdict.call else NO_CALL
+            yield _Answer(trait, level, label, verdict.log_odds, call)
+
+    of_writer = defaultdict(list)
     for image in images:
         of_writer[image.label.writer].append(image)
-    levels = {
-        level: (one for one in cut if id(one.label) in labels)
-        for level, cut in samples.smaller.items()
-    }
-    levels["line" if are_lines else "page"] = (image for image in images)
-    levels["writer"] = (_together(own) for own in of_writer.values())
-    for level, described in levels.items():
-        for one in described:
-            for trait, verdict in judge_parts(model, one.parts, one.letters).items():
-                call = class_number(trait, verdict.call) if verdict.call else NO_CALL
-                yield _Answer(trait, level, one.label, verdict.log_odds, call)
-
-
-def _together(images: list[Described]) -> Described:
-    parts = np.concatenate([image.parts for image in images])
-    return Described(images[0].label, parts, sum(image.letters for image in images))
+        yield from judged("line" if are_lines else "page", image.label, image.parts, image.letters)
+        for level, cut in image.smaller.items():
+            for parts, letters in cut:
+                yield from judged(level, image.label, parts, letters)
+    for own in of_writer.values():
+        parts = np.concatenate([image.parts for image in own])
+        yield from judged("writer", own[0].label, parts, sum(image.letters for image in own))
 
 
 def _figures(answers: list[_Answer], traits: Sequence[Trait]) -> list[Figures]:

@@ -8,6 +8,7 @@ import numpy as np
 from zelig.arrays import Floats, Integers
 from zelig.demographics.classes import CLASSES, Trait
 from zelig.demographics.labels import group_means
+from zelig.demographics.splits import FEWEST_GROUPS
 from zelig.metrics.classification import call_figures, classification_figures, equal_class_weights
 
 _DRAWS = 300
@@ -34,13 +35,15 @@ class Figure:
     value: float
     low: float
     high: float
+    """The 95% interval is NaN if a class has too few writers to draw from."""
     majority: float | None
     """What always answering the larger class scores."""
 
     def __str__(self) -> str:
         if math.isnan(self.value):
             return "\u2013"
-        return f"{100 * self.value:.1f} ({100 * self.low:.0f}-{100 * self.high:.0f})"
+        interval = "" if math.isnan(self.low) else f" ({100 * self.low:.0f}-{100 * self.high:.0f})"
+        return f"{100 * self.value:.1f}{interval}"
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,8 @@ def measure_answers(
     every, log_odds = np.arange(len(writer)), answers.log_odds + shift
     # One bootstrap serves all the figures: each draw repeats a writer's rows as often as drawn.
     shares = np.full(len(writers), 1 / len(writers))
-    draws = np.random.default_rng(0).multinomial(len(writers), shares, _DRAWS)
+    enough = min(len(set(writer[answers.truth == value])) for value in (0, 1)) >= FEWEST_GROUPS
+    draws = np.random.default_rng(0).multinomial(len(writers), shares, _DRAWS if enough else 0)
     drawn = [figures(np.repeat(every, times[writer]), log_odds, answers.calls) for times in draws]
     prior = _prior(answers.truth) * (_NUDGE if balanced else 1)
     majority = figures(every, np.full(len(every), prior), None)

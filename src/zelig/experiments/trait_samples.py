@@ -1,9 +1,8 @@
 """A labelled set as a model reads it: whole, line by line, and in the paper's clips."""
 
 import zlib
-from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Unpack
 
@@ -24,16 +23,17 @@ from zelig.style.script import script_views
 _MOST_LINES = 6
 _MOST_PASSAGES_OF_A_PAGE = 3
 
-_Parts = list[tuple[Floats, float]]
+_Parts = tuple[Floats, float]
+_View = tuple[int, Floats]
 
 
-@dataclass
-class Samples:
-    images: list[Described] = field(default_factory=list)
-    """The set's pages, or its lines if it is a set of lines."""
-    smaller: dict[str, list[Described]] = field(default_factory=lambda: defaultdict(list))
-    """Lines and clips cut from them, by level. Each has its image's very label."""
-    script_views: list[tuple[int, Floats]] = field(default_factory=list)
+@dataclass(frozen=True, eq=False)
+class Sample(Described):
+    """One image: a page, or a line in a set of lines."""
+
+    smaller: dict[str, list[_Parts]]
+    """The parts and letters of lines and clips that were cut from it, by level."""
+    script_views: list[_View]
 
 
 def describe_set(
@@ -43,21 +43,16 @@ def describe_set(
     smaller: bool = False,
     passages: int = 0,
     **options: Unpack[BatchOptions],
-) -> Samples:
+) -> list[Sample]:
     """`reader` is called in each worker.
 
     `smaller` adds up to six lines of each page, and one clip of each line. `passages` is about
     how many to take from the whole set for the script check.
     """
     share = min(passages / len(data.sources), _MOST_PASSAGES_OF_A_PAGE)
-    samples = Samples()
     work = partial(_describe, reader, data.lines, smaller, share)
-    for label, (whole, cut, views) in data.map(work, **options):
-        samples.images.append(Described(label, *whole))
-        for level, parts in cut.items():
-            samples.smaller[level] += [Described(label, *part) for part in parts]
-        samples.script_views += views
-    if not samples.images:
+    samples = [Sample(label, *found) for label, found in data.map(work, **options)]
+    if not samples:
         raise TableError(
             f"no page of {data.name} could be used; one says: {data.failures[0].error}"
         )
@@ -66,29 +61,29 @@ def describe_set(
 
 def _describe(
     reader: Callable[[], Reader], is_line: bool, smaller: bool, passages: float, page: Page
-) -> tuple[tuple[Floats, float], dict[str, _Parts], list[tuple[int, Floats]]]:
+) -> tuple[Floats, float, dict[str, list[_Parts]], list[_View]]:
     model, ink = reader(), ink_of(page)
     whole = model.describe(ink)
     if not len(whole):
         raise NoHandwritingError("no handwriting found")
-    random = np.random.default_rng(zlib.crc32(whole.tobytes()))
+    cutting, disguising = np.random.default_rng(zlib.crc32(ink.mask.tobytes())).spawn(2)
 
-    def described(mask: Mask) -> tuple[Floats, float]:
+    def described(mask: Mask) -> _Parts:
         part = Ink(mask, ink.to_page)
         return model.describe(part), part.letters
 
-    cut: dict[str, _Parts] = {}
+    cut: dict[str, list[_Parts]] = {}
     if smaller:
         lines = [otsu_mask(page.pixels)] if is_line else [line.mask for line in find_lines(ink)]
-        lines = [lines[row] for row in random.permutation(len(lines))[:_MOST_LINES]]
-        clips = (random.choice(cut_clips(line_strip(line))) for line in lines)
+        lines = [lines[row] for row in cutting.permutation(len(lines))[:_MOST_LINES]]
+        clips = (cutting.choice(cut_clips(line_strip(line))) for line in lines)
         cut["clip"] = [(model.describe_clip(clip), 2 * LETTERS_PER_CLIP) for clip in clips]
         if not is_line:
             cut["line"] = [described(line) for line in lines]
     views = [
         (kind, piece)
-        for _ in range(int(passages + random.random()))
-        for kind, mask in script_views(ink.mask, random)
+        for _ in range(int(passages + disguising.random()))
+        for kind, mask in script_views(ink.mask, disguising)
         for piece in described(mask)[0][:1]
     ]
-    return (whole, ink.letters), cut, views
+    return whole, ink.letters, cut, views

@@ -13,14 +13,15 @@ from zelig.demographics.shape_fitting import fit_shape_model
 from zelig.demographics.shape_model import ShapeModel
 from zelig.demographics.shapes import ShapeReader, made_up_codebook
 from zelig.errors import UsageError
-from zelig.experiments.trait_data import TraitSet, check_one_class_each
-from zelig.experiments.trait_samples import Samples, describe_set
+from zelig.experiments.trait_data import TraitSet, check_one_class_each, writer_of
+from zelig.experiments.trait_samples import Sample, describe_set
 from zelig.style.script import fit_script
 
 MOST_WRITERS = 4000
 """The heads invert a matrix with a row for each writer."""
 
-_PASSAGES = 800
+_PASSAGES = 400
+"""Of each set, for the script check."""
 _SCRIPT_RIDGE = 0.3
 
 
@@ -29,28 +30,28 @@ def train_shape_model(
 ) -> ShapeModel:
     """Learn from all the sets, and calibrate on the first."""
     traits = sets[0].require(trait)
-    read = describe_shapes(sets, passages=_PASSAGES // len(sets), **options)
-    model = fit_shape_model([own.images for own in read], made_up_codebook(), traits)
-    kinds, vectors = zip(*(view for own in read for view in own.script_views), strict=True)
+    return fit_samples(describe_shapes(sets, **options), traits)
+
+
+def fit_samples(sets: Sequence[Sequence[Sample]], traits: Sequence[Trait]) -> ShapeModel:
+    model = fit_shape_model(sets, made_up_codebook(), traits)
+    views = (view for own in sets for sample in own for view in sample.script_views)
+    kinds, vectors = zip(*views, strict=True)
     return replace(model, script=fit_script(np.array(kinds), np.stack(vectors), _SCRIPT_RIDGE))
 
 
 def describe_shapes(
-    sets: Sequence[TraitSet],
-    *,
-    smaller: bool = False,
-    passages: int = 0,
-    **options: Unpack[BatchOptions],
-) -> list[Samples]:
+    sets: Sequence[TraitSet], *, smaller: bool = False, **options: Unpack[BatchOptions]
+) -> list[list[Sample]]:
     """`smaller` is for the first set. A name that two sets share is one writer."""
     sources = [source for data in sets for source in data.sources]
     check_one_class_each(sources)
-    if len({source.writer or source.path for source in sources}) > MOST_WRITERS:
+    if len({writer_of(source) for source in sources}) > MOST_WRITERS:
         raise UsageError(
             f"a shape model takes up to {MOST_WRITERS} writers; use some, or a network"
         )
     reader = partial(ShapeReader, made_up_codebook())
     return [
-        describe_set(data, reader, smaller=smaller and not number, passages=passages, **options)
+        describe_set(data, reader, smaller=smaller and not number, passages=_PASSAGES, **options)
         for number, data in enumerate(sets)
     ]

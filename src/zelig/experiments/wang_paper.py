@@ -178,7 +178,7 @@ class _Study:
         # A run that starts from other weights is another run.
         suffix = f"-from-{start.clips}" if start else ""
         file = self.folder / f"{self.split}-{name}-{settings.width:g}-{settings.seed}{suffix}"
-        task = Task(training, validation, Path(f"{file}.checkpoint"), start and start.best)
+        task = Task(training, validation, Path(f"{file}.checkpoint"), start.best if start else None)
         title = f"{name}, split by {self.split}"
         run = train_network(task, recipe, budget, lambda at: self.progress(title, at.clips, clips))
         self.runs[name] = replace(run, latest={}, optimiser={})

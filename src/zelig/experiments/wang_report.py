@@ -146,7 +146,7 @@ def _run_row(training: Training) -> Row:
 def _curves(trainings: list[Training]) -> str:
     figure = new_figure(9.5, 3.7)
     shown = ("iam-gender", "iam-handedness", "second-scratch", "transfer-default")
-    every = figure.subplots(1, len(SPLITS), sharey=True)
+    every = figure.subplots(1, len(SPLITS), sharey=True, squeeze=False)[0]
     for axes, split in zip(every, SPLITS, strict=True):
         own = [one for one in trainings if one.split == split and one.network in shown]
         for colour, one in zip(COLOURS, own, strict=False):
