@@ -35,11 +35,16 @@ def test_the_hand_changes_in_a_documents_own_order(embeddings):
     assert [row.hand_changes for row in rows] == [True, False, False]
 
 
-def test_images_in_memory_are_sorted_and_copied(samples, tmp_path):
+def test_images_in_memory_are_sorted_but_not_kept(samples, tmp_path):
     with Image.open(samples / "ada/1.png") as first, Image.open(samples / "ben/1.png") as second:
         rows = zelig.cluster([first, np.asarray(second)], jobs=0)
-        assert zelig.copy_by_hand(rows, tmp_path, jobs=0) == []
-    assert [copy.parent.name for copy in sorted(tmp_path.glob("*/*.png"))] == ["hand-1", "hand-2"]
+    assert [row.hand for row in rows] == [1, 2]
+    assert "given in memory" in zelig.copy_by_hand(rows, tmp_path, jobs=0)[0].error
+
+
+def test_two_files_of_one_name_are_no_document(embeddings):
+    rows = cluster_embeddings(replace(row, path="scan.png") for row in embeddings)
+    assert not any(row.hand_changes for row in rows)
 
 
 def test_a_gallery_is_sorted_without_its_scans(samples, tmp_path):

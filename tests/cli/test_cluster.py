@@ -4,6 +4,13 @@ import shutil
 import pytest
 from PIL import Image
 
+from benchmarks.kills import dask_cluster
+
+
+def opened(path):
+    with Image.open(path) as image:
+        return image.copy()
+
 
 @pytest.fixture
 def box(samples, tmp_path):
@@ -13,8 +20,8 @@ def box(samples, tmp_path):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(samples / f"{source}.png", folder / f"{name}.png")
     blank = Image.new("L", (900, 600), 250)
-    blank.save(folder / "c.png")
-    ada, ben, more = (Image.open(samples / f"{name}.png") for name in ("ada/3", "ben/1", "ben/2"))
+    blank.copy().save(folder / "c.png")
+    ada, ben, more = (opened(samples / f"{name}.png") for name in ("ada/3", "ben/1", "ben/2"))
     ada.save(folder / "d.tif", save_all=True, append_images=[blank, ben, more])
     return folder
 
@@ -89,3 +96,10 @@ def test_wrong_requests_are_refused_before_any_work(box, gallery_file, run_zelig
         assert (run.status, run.out) == (2, "")
         assert words in run.err
     assert page.read_bytes() == before
+
+
+def test_pages_can_be_read_on_a_dask_cluster(box, tmp_path, run_zelig):
+    pytest.importorskip("distributed")
+    with dask_cluster(tmp_path) as (address, _):
+        run = run_zelig("cluster", box, "--json", "--scheduler", address)
+    assert [row["hand"] for row in run.rows] == [1, 1, 2, None, 1, None, 3, 3]

@@ -84,3 +84,10 @@ def test_a_page_between_two_hands_is_doubtful_and_names_the_other():
     assert hands.numbers.tolist() == [1, 1, 1, 2, 2, 2, 1]
     assert hands.doubtful.tolist() == [False] * 6 + [True]
     assert hands.rivals.tolist() == [0] * 6 + [2]
+
+
+def test_a_stray_page_is_doubtful_but_not_the_hand_beside_it():
+    vectors = pages_of([0] * 21, same=[0.72] * 20 + [0.23])
+    hands = sort(vectors)
+    assert hands.numbers.tolist() == [1] * 20 + [2]
+    assert hands.rivals.tolist() == [0] * 20 + [1]

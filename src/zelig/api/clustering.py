@@ -103,6 +103,7 @@ def cluster(
     ones, and no scan is read.
     """
     reading, reference = check_options(options), load_population(population)
+    rows: list[SortedPage | Failure]
     with ExitStack() as stack:
         if path := _gallery_among(inputs):
             inputs = stack.enter_context(Gallery(path, encoder=encoder))
@@ -178,6 +179,8 @@ def _read_pages(
 ) -> Iterator[SortedPage | Failure]:
     for outcome in map_inks(partial(_describe, encoder), inputs, **options):
         source, place = outcome.source, outcome.place
+        if source.file is None:  # Thousands of rows must not keep their images alive.
+            source = replace(source, content=b"")
         if not isinstance(outcome, Failed):
             vector, letters, preview = outcome.value
             embedding = Embedding(**place, encoder=encoder.identity, letters=letters, vector=vector)
@@ -258,8 +261,10 @@ def _changes(pages: Sequence[PageRow], hands: Sequence[int]) -> list[bool]:
     """Whether each is in another hand than the one before it, in its file's own order."""
     changes = [False] * len(pages)
     last: dict[tuple[str, object], int] = {}
+    # Two files can have one name, as uploads do, so an equal page number is no change.
     for position in sorted(range(len(pages)), key=lambda position: pages[position].page):
-        document, hand = (pages[position].path, pages[position].region), hands[position]
-        changes[position] = last.get(document, hand) != hand
-        last[document] = hand
+        page = pages[position]
+        before = last.get((page.path, page.region), position)
+        changes[position] = pages[before].page < page.page and hands[before] != hands[position]
+        last[page.path, page.region] = position
     return changes

@@ -81,7 +81,7 @@ def _plan(rows: Sequence[SortedPage | Failure], folder: Path) -> Iterator[_Copy]
     for row in rows:
         if isinstance(row, SortedPage):
             source = row.origin.source
-            files[source.file or id(source), row.origin.content_hash].append(row)
+            files[source.file or source.path, row.origin.content_hash].append(row)
     last_hand = max((row.hand or 0 for pages in files.values() for row in pages), default=0)
     places = _Places(folder, digits=len(str(last_hand)))
     for pages in files.values():
@@ -89,7 +89,7 @@ def _plan(rows: Sequence[SortedPage | Failure], folder: Path) -> Iterator[_Copy]
         if not written:
             continue
         first = next(iter(written.values()))
-        source, name = first.origin.source, Path(first.path.replace("\\", "/"))
+        source, name = first.origin.source, Path(first.path)
         pieces = [
             (
                 replace(row.origin.source, page=row.page, region=row.region, layout=False),
@@ -116,7 +116,7 @@ class _Places:
         self._numbers: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(2))
 
     def new(self, hand: int | None, stem: str, ending: str) -> Path:
-        stem = os.fsdecode(os.fsencode(stem.strip("<>"))[:_LONGEST_STEM_BYTES])
+        stem = os.fsdecode(os.fsencode(stem)[:_LONGEST_STEM_BYTES])
         start = f"hand-{hand:0{self._digits}}/{stem}"
         name = wanted = start + ending
         while name.casefold() in self._taken:
@@ -128,9 +128,11 @@ class _Places:
 def _copy(copy: _Copy) -> list[Failure]:
     source = copy.source
     try:
+        if source.file is None:
+            raise PageError(f"{source.path}: it was given in memory, not as a file")
         if copy.stored_hash and content_hash(source) != copy.stored_hash:
             raise PageError(f"{source.path}: it is gone or has changed since it was enrolled")
-        if copy.whole and source.file and count_pages(source) == copy.pages_sorted:
+        if copy.whole and count_pages(source) == copy.pages_sorted:
             copy.whole.parent.mkdir(exist_ok=True)
             shutil.copy2(source.file, copy.whole)
             return []

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from zelig.arrays import Floats
+from zelig.arrays import Floats, Mask
 from zelig.ink.ink import PITCH, Ink
 
 _WIDTH, _HEIGHT = 36 * PITCH, 16 * PITCH
@@ -11,16 +11,20 @@ _STRIDE = 4
 
 
 def preview_of(ink: Ink) -> bytes:
-    """The part with most ink, always at one scale, as a PNG file of about 2 kB."""
+    """The excerpt as a PNG file of about 2 kB."""
+    paper = cv2.resize(excerpt_of(ink), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) < 100
+    options = cv2.IMWRITE_PNG_BILEVEL, 1, cv2.IMWRITE_PNG_COMPRESSION, 6
+    return cv2.imencode(".png", paper.astype(np.uint8), options)[1].tobytes()
+
+
+def excerpt_of(ink: Ink) -> Mask:
+    """The part with most ink, always of one size and at one scale."""
     coarse = ink.mask[::_STRIDE, ::_STRIDE]
     top = _fullest(coarse.sum(axis=1), _HEIGHT // _STRIDE)
     left = _fullest(coarse[top : top + _HEIGHT // _STRIDE].sum(axis=0), _WIDTH // _STRIDE)
     part = ink.mask[top * _STRIDE :, left * _STRIDE :][:_HEIGHT, :_WIDTH]
     spare = _HEIGHT - part.shape[0], _WIDTH - part.shape[1]
-    centred = np.pad(part, [(room // 2, room - room // 2) for room in spare])
-    paper = cv2.resize(centred, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA) < 100
-    options = cv2.IMWRITE_PNG_BILEVEL, 1, cv2.IMWRITE_PNG_COMPRESSION, 6
-    return cv2.imencode(".png", paper.astype(np.uint8), options)[1].tobytes()
+    return np.pad(part, [(room // 2, room - room // 2) for room in spare])
 
 
 def _fullest(amounts: Floats, length: int) -> int:

@@ -156,6 +156,10 @@ class _Sorting:
         hand_bars, pages = _hand_bars(self.bars, self.hands), len(self.hands)
         own_margins = self.own_scores - (self.bars + hand_bars[self.hands]) / 2
         margins = self.rival_scores - (self.bars[:, None] + hand_bars[self.rivals]) / 2
+        # A stray page beside a large hand is in doubt, but not that hand's many sure pages.
+        sizes = np.bincount(self.hands)
+        smaller = sizes[self.rivals] < sizes[self.hands, None]
+        margins[smaller & (margins < own_margins[:, None] - doubt)] = -np.inf
         best = np.column_stack([np.full(pages, -doubt), margins]).argmax(axis=1)
         rivals = np.column_stack([np.full(pages, -1), self.rivals])[np.arange(pages), best]
         return (own_margins < doubt) | (rivals >= 0), rivals

@@ -143,5 +143,5 @@ class _Pictures(ExitStack):
             if path not in self._galleries:
                 self._galleries[path] = self.enter_context(Gallery(path))
             ink = self._galleries[path].ink(page.id)
-            preview = ink and preview_of(ink)
+            preview = preview_of(ink) if ink else None
         return f"data:image/png;base64,{base64.b64encode(preview).decode()}" if preview else None

@@ -1,6 +1,7 @@
 """Sorted pages as a label table, which `enroll` and `label` read."""
 
 import hashlib
+import io
 import os
 from collections.abc import Iterator, Sequence
 
@@ -14,12 +15,13 @@ from zelig.reports.rows import Record, write_csv
 def write_labels(rows: Sequence[SortedPage | Failure], out: str | os.PathLike[str]) -> None:
     """Write a row for each page that has a hand."""
     guard_pages(rows).check(out)
-    with (
-        written_whole(out) as draft,
-        # With the byte order mark, spreadsheets read the names as UTF-8.
-        draft.open("w", encoding="utf-8-sig", errors="backslashreplace", newline="") as table,
-    ):
-        write_csv(label_records(rows), table)
+    table = io.StringIO()
+    write_csv(label_records(rows, absolute=True), table)
+    text = table.getvalue()
+    # Spreadsheets need the byte order mark to read UTF-8, but scripts trip over it.
+    encoding = "utf-8" if text.isascii() else "utf-8-sig"
+    with written_whole(out) as draft:
+        draft.write_bytes(text.encode(encoding, errors="backslashreplace"))
 
 
 def guard_pages(rows: Sequence[SortedPage | Failure]) -> OutputGuard:
@@ -28,7 +30,7 @@ def guard_pages(rows: Sequence[SortedPage | Failure]) -> OutputGuard:
     )
 
 
-def label_records(rows: Sequence[SortedPage | Failure]) -> Iterator[Record]:
+def label_records(rows: Sequence[SortedPage | Failure], absolute: bool = False) -> Iterator[Record]:
     """Hand by hand. A page that has a writer keeps the name, and others get their hand's."""
     hands = in_hands(rows)
     tag = _tag(hands)
@@ -36,7 +38,7 @@ def label_records(rows: Sequence[SortedPage | Failure]) -> Iterator[Record]:
         for page in pages:
             source = page.origin.source
             yield {
-                "path": source.file or source.path,
+                "path": (absolute and source.file) or page.path,
                 "page": page.page,
                 "region": page.region,
                 "dpi": source.dpi,

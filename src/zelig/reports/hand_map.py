@@ -7,14 +7,15 @@ import numpy as np
 
 from zelig.api.clustering import SortedPage
 from zelig.arrays import Floats
+from zelig.cores import one_blas_thread
 from zelig.style.vectors import unit
 
 WIDTH, HEIGHT = 900, 520
 MOST_HANDS = 300
 
 _FEWEST_FOR_TSNE = 12
-_SHARE_COVERED = 0.2
-_RADII = 8, 48
+_SHARE_COVERED = 0.13
+_RADII = 8, 40
 _GAP = 3
 _ROUNDS_OF_PUSHING = 60
 
@@ -27,6 +28,7 @@ class Disc:
     radius: float
 
 
+@one_blas_thread
 def map_hands(hands: Mapping[int, Sequence[SortedPage]]) -> dict[int, Disc]:
     """A disc for each of the `MOST_HANDS` largest hands, whose area grows with its pages."""
     shown = sorted(hands, key=lambda hand: -len(hands[hand]))[:MOST_HANDS]
@@ -36,7 +38,7 @@ def map_hands(hands: Mapping[int, Sequence[SortedPage]]) -> dict[int, Disc]:
     sizes = np.array([len(hands[hand]) for hand in shown])
     radii = np.sqrt(sizes / sizes.sum() * _SHARE_COVERED * WIDTH * HEIGHT / np.pi)
     radii = np.clip(radii * min(1, _RADII[1] / radii.max()), *_RADII)
-    centres = _pushed_apart(_framed(_flattened(styles), margin=2 * radii.max()), radii)
+    centres = _pushed_apart(_framed(_flattened(styles), margin=radii.max() + 4 * _GAP), radii)
     return {
         hand: Disc(hand, *disc)
         for hand, disc in zip(shown, np.c_[centres, radii].round(1).tolist(), strict=True)
@@ -52,7 +54,11 @@ def _flattened(styles: Floats) -> Floats:
     from sklearn.manifold import TSNE
 
     layout = TSNE(
-        perplexity=min(15, len(styles) / 4), init=flat * 1e-4, max_iter=500, random_state=0
+        perplexity=min(15, len(styles) / 4),
+        init=flat * 1e-4,
+        max_iter=400,
+        method="exact",
+        random_state=0,
     )
     return np.asarray(layout.fit_transform(styles))
 
