@@ -18,7 +18,7 @@ from zelig.ink.networks import (
     MARKS_STRIDE,
     run_network,
 )
-from zelig.ink.passages import CELLS_A_LETTER, is_cutting, weigh_handwriting
+from zelig.ink.passages import CELLS_A_LETTER, is_cutting, weigh_cutting, weigh_handwriting
 from zelig.ink.survey import Survey
 
 _LARGEST_AREA = 2.5e6
@@ -67,7 +67,7 @@ def classify_marks(survey: Survey, pitch: float, areas: Sequence[Floats]) -> Mar
     if areas:
         marked &= cv2.dilate(filled(cells, Frame.of_page(survey.page), areas), box(3))
     if is_cutting(chances, marked, survey):
-        return Marks(cells, marked, chances, _all_but_long_rules(chances))
+        return Marks(cells, marked, chances, weigh_cutting(chances))
     return Marks(cells, marked, chances, weigh_handwriting(chances, marked, vouched=bool(areas)))
 
 
@@ -84,13 +84,6 @@ def _chances(dark: Pixels, noise: float) -> Floats:
         odds = np.exp(logits - logits.max(axis=0))
         chances[:, busy.repeat(MARKS_STRIDE // CELL)] = odds / odds.sum(axis=0)
     return chances
-
-
-def _all_but_long_rules(chances: Floats) -> Pixels:
-    """In a cutting, a straight stroke at the edge can pass for a rule. A real one is longer."""
-    ruled = cv2.dilate(np.asarray(chances[Kind.RULE] > 0.5, np.uint8), box(7, 3))
-    long = cv2.morphologyEx(ruled, cv2.MORPH_OPEN, box(21, 1))
-    return cv2.convertScaleAbs(1 - long * chances[Kind.RULE], alpha=255)
 
 
 def pooled(picture: Pixels) -> Pixels:

@@ -23,6 +23,7 @@ from zelig.ink.survey import Survey
 _LARGEST_AREA = 30e6
 """At the standard size: about six closely written pages."""
 
+_FAINT_INK = 45
 _FEW_LETTERS = 15
 _SMALLEST_MARK = 8
 _FAINTEST_CORE = 0.4
@@ -65,6 +66,8 @@ def trace_strokes(survey: Survey, writing: Writing, areas: Sequence[Floats]) -> 
     coarse = frame.zoomed(0.25)
     written = above(coarse.sampled_from(marks.frame, marks.cells(Kind.HANDWRITING)), 127)
     ink = ink_level(histogram(coarse.sampled_from(frame, dark), written), noise)
+    if ink < min(1.7 * noise, _FAINT_INK):
+        return None
     strength = stroke_strength(dark, min(noise, 0.5 * ink), ink)
     if areas:
         strength &= filled(frame, Frame.of_page(survey.page), areas)
