@@ -76,10 +76,16 @@ def test_two_writers_at_once_and_one_with_a_closed_pipe(drawn, tmp_path):
     assert whole_pages(gallery) == pages
 
 
-def test_dask_stores_every_page_once_though_a_worker_is_killed(drawn, tmp_path):
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
     pytest.importorskip("distributed")
-    scans, pages = drawn
-    with dask_cluster(tmp_path) as (address, workers), zelig.Gallery(tmp_path / "g") as gallery:
+    with dask_cluster(tmp_path_factory.mktemp("dask")) as address_and_workers:
+        yield address_and_workers
+
+
+def test_dask_stores_every_page_once_though_a_worker_is_killed(drawn, cluster, tmp_path):
+    (scans, pages), (address, workers) = drawn, cluster
+    with zelig.Gallery(tmp_path / "g") as gallery:
         rows = gallery.iter_enroll([scans, "missing.png"], scheduler=address)
         first = next(rows)
         assert all(psutil.Process(worker.pid).children() for worker in workers)
@@ -90,3 +96,12 @@ def test_dask_stores_every_page_once_though_a_worker_is_killed(drawn, tmp_path):
     assert "no such file" in missing.error
     assert whole_pages(gallery.path) == pages
     assert np.allclose(vectors[-1], zelig.embed(good[-1].path, jobs=0)[-1].vector, atol=1e-5)
+
+
+@pytest.mark.parametrize("command", ["embed", "cluster", "measure", "traits"])
+def test_dask_gives_the_rows_of_a_local_run(run_zelig, samples, cluster, tmp_path, command):
+    out = ["--out", tmp_path / "vectors.npz"] if command == "embed" else []
+    arguments = command, samples / "ada" / "1.png", samples / "ben" / "1.png", *out, "--json"
+    there = run_zelig(*arguments, "--scheduler", cluster[0])
+    assert (there.status, len(there.rows)) == (0, 2)
+    assert there.rows == run_zelig(*arguments, "--jobs=0").rows

@@ -1,6 +1,7 @@
 """Arguments and options that several commands share."""
 
 import inspect
+import logging
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, fields
@@ -72,9 +73,12 @@ class _WorkerFields(OptionGroup):
     ] = None
 
     def _workers(self) -> "WorkerOptions":
+        if self.scheduler:  # Dask's tracebacks would bury the message that a lost cluster gets.
+            logging.disable(logging.ERROR)
         return {"jobs": self.jobs, "scheduler": self.scheduler, "progress": ProgressBar("Pages")}
 
     def close(self) -> None:
+        logging.disable(logging.NOTSET)
         ProgressBar.clear()
 
 
