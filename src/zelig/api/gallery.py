@@ -16,6 +16,7 @@ from zelig.api.naming import named_sources, writer_name
 from zelig.api.rows import Failure
 from zelig.cores import one_blas_thread
 from zelig.errors import GalleryError, UsageError
+from zelig.evidence.population import PopulationChoice, load_population
 from zelig.ink.ink import Ink
 from zelig.reading.labels import read_labels
 from zelig.store import pages as catalogue
@@ -113,13 +114,18 @@ class Gallery:
         top: int = 5,
         unnamed: bool = False,
         method: Method = "style",
+        population: PopulationChoice = None,
         **options: Unpack[BatchOptions],
     ) -> list[Identification | Failure]:
         """Who wrote each page? With `unnamed`, ask it of the gallery's own unnamed pages.
 
         The `method` "zelig" is less accurate, but says how much each measurement counted.
+        `population` is a file from `zelig train calibration`, for the style's probabilities.
         """
-        return list(self.iter_identify(inputs, top=top, unnamed=unnamed, method=method, **options))
+        rows = self.iter_identify(
+            inputs, top=top, unnamed=unnamed, method=method, population=population, **options
+        )
+        return list(rows)
 
     def iter_identify(
         self,
@@ -128,6 +134,7 @@ class Gallery:
         top: int = 5,
         unnamed: bool = False,
         method: Method = "style",
+        population: PopulationChoice = None,
         **options: Unpack[BatchOptions],
     ) -> Iterator[Identification | Failure]:
         _check_top(top)
@@ -144,9 +151,12 @@ class Gallery:
             return identify_by_measurements(self._database, inputs, top, options)
         if method != "style":
             raise UsageError(f"there is no method {method!r}; choose style or zelig")
+        load_population(population)  # Refuse a wrong file before any page is read.
         return _answered(
             self._queries(inputs, options),
-            lambda query: identify_by_style(self._index, query, top, self._count_writers()),
+            lambda query: identify_by_style(
+                self._index, query, top, self._count_writers(), population
+            ),
         )
 
     def search(

@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from zelig.api.embedding import Embedding
 from zelig.api.rows import PageRow, place_of
+from zelig.evidence.identification import MATCH_PROBABILITY, shortlist
+from zelig.evidence.population import PopulationChoice, load_population
 from zelig.reading.page import Region
 from zelig.store.index import Index, Neighbours
-from zelig.style.ranking import rank_writers
 
 _PAGES_RANKED = 512
+_FEWEST_RIVALS = 20
 
 
 @dataclass(frozen=True)
@@ -53,13 +57,23 @@ def search_index(index: Index, query: Embedding, top: int) -> SearchResult:
 
 
 def identify_by_style(
-    index: Index, query: Embedding, top: int, writer_count: int
+    index: Index, query: Embedding, top: int, writer_count: int, population: PopulationChoice = None
 ) -> Identification:
-    near = _nearest_named(index, query, writers=min(top + 1, writer_count))
+    near = _nearest_named(index, query, writers=min(max(top, _FEWEST_RIVALS), writer_count))
     writers = [page.writer or "" for page in near.pages]
-    ranked = rank_writers(query.vector, query.letters, near.vectors, writers)
-    candidates = tuple(Candidate(writer, score, 0.0) for writer, score in ranked[:top])
-    return Identification(**place_of(query), match=None, candidates=candidates)
+    letters = np.array([page.letters for page in near.pages])
+    found = shortlist(query.vector, query.letters, near.vectors, writers, letters)
+    reference = load_population(population)
+    probabilities = reference.probabilities(
+        found.scores,
+        found.plain_score,
+        reference.standing(query.vector, query.letters, query.encoder),
+        reference.standing(found.best_vector, found.best_letters, query.encoder),
+        max(writer_count, len(found.writers)),
+    )
+    ranked = map(Candidate, found.writers[:top], found.scores.tolist(), probabilities.tolist())
+    match = found.writers[0] if probabilities[0] > MATCH_PROBABILITY else None
+    return Identification(**place_of(query), match=match, candidates=tuple(ranked))
 
 
 def _nearest_named(index: Index, query: Embedding, writers: int) -> Neighbours:

@@ -6,7 +6,7 @@ import typer
 
 from zelig.cli.options import Batch, EncoderPath
 from zelig.cli.output import Cells, Output, counted, note
-from zelig.experiments.samples import Unit, encode_dataset
+from zelig.experiments.samples import Sample, Unit, encode_dataset
 from zelig.experiments.writers import Protocol, WriterFigures
 from zelig.experiments.writers import evaluate_writers as evaluate
 from zelig.metrics.intervals import Estimate
@@ -14,6 +14,11 @@ from zelig.metrics.intervals import Estimate
 Dataset = Annotated[
     str,
     typer.Argument(metavar="DATASET", help="A label table, a folder for each writer, or IAM."),
+]
+Lines = Annotated[bool, typer.Option("--lines", help="Also query with single lines.")]
+Words = Annotated[bool, typer.Option("--words", help="Also query with single words.")]
+WholeForms = Annotated[
+    bool, typer.Option("--whole-forms", help="Do not crop IAM's forms to the handwriting.")
 ]
 
 _MISSES_SHOWN = 20
@@ -26,16 +31,13 @@ def evaluate_writers(
     protocol: Annotated[
         Protocol, typer.Option(help="Enrol each writer's first page, or all pages but the query.")
     ] = "standard",
-    lines: Annotated[bool, typer.Option("--lines", help="Also query with single lines.")] = False,
-    words: Annotated[bool, typer.Option("--words", help="Also query with single words.")] = False,
-    whole_forms: Annotated[
-        bool, typer.Option("--whole-forms", help="Do not crop IAM's forms to the handwriting.")
-    ] = False,
+    lines: Lines = False,
+    words: Words = False,
+    whole_forms: WholeForms = False,
     encoder: EncoderPath = None,
 ) -> None:
     """Measure how often the right writer is named, and list the misses."""
-    wanted: dict[Unit, bool] = {"pages": True, "lines": lines, "words": words}
-    units = [unit for unit, chosen in wanted.items() if chosen]
+    units = chosen_units(lines, words)
     samples = encode_dataset(
         dataset, units, whole_forms=whole_forms, encoder=encoder, **batch.options
     )
@@ -47,6 +49,15 @@ def evaluate_writers(
             output.show(result.misses[:_MISSES_SHOWN])
         if len(result.misses) > _MISSES_SHOWN:
             note("--json lists them all.")
+    note_refused(samples, output)
+
+
+def chosen_units(lines: bool, words: bool) -> list[Unit]:
+    wanted: dict[Unit, bool] = {"pages": True, "lines": lines, "words": words}
+    return [unit for unit, chosen in wanted.items() if chosen]
+
+
+def note_refused(samples: list[Sample], output: Output) -> None:
     if refused := [one for one in samples if one.unit == "pages" and one.error]:
         output.failures += len(refused)
         note(f"{counted(len(refused), 'page')} could not be used, such as {refused[0].path}.")

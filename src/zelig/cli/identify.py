@@ -6,6 +6,8 @@ import typer
 
 from zelig.api.gallery import Gallery, Method
 from zelig.api.identifying import Identification
+from zelig.api.outputs import OutputGuard
+from zelig.cli.evidence_options import PopulationPath, ReportPath
 from zelig.cli.options import Batch, GalleryEncoder, GalleryPath, OptionalPaths
 from zelig.cli.output import Cells, Output, note
 
@@ -25,14 +27,27 @@ def identify(
     method: Annotated[
         Method, typer.Option(help="zelig weighs measurements that you can check, less accurately.")
     ] = "style",
+    report: ReportPath = None,
+    population: PopulationPath = None,
     encoder: GalleryEncoder = None,
 ) -> None:
     """Who wrote this? Names the writer of each page, or says that it is none of the gallery's."""
+    if report:
+        OutputGuard([one for one in (*(paths or ()), population, encoder) if one]).check(report)
     with Gallery(gallery, encoder=encoder) as opened:
+        inputs, options = paths or None, batch.options
         rows = opened.iter_identify(
-            paths or None, top=top, unnamed=unnamed, method=method, **batch.options
+            inputs, top=top, unnamed=unnamed, method=method, population=population, **options
         )
-        output.show(rows, candidate_lines if method == "style" else _lines_with_reasons)
+        kept = list(rows) if report else []
+        output.show(kept or rows, candidate_lines if method == "style" else _lines_with_reasons)
+        if report and not all(row.error for row in kept):
+            from zelig.reports.identification import write_identification_report
+
+            write_identification_report(
+                opened, kept, inputs, report, population=population, **options
+            )
+            note(f"Wrote {report}")
 
 
 def candidate_lines(row: Identification) -> list[Cells]:

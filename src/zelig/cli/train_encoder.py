@@ -5,11 +5,16 @@ from typing import Annotated
 
 import typer
 
+from zelig.api.outputs import OutputGuard
 from zelig.cli.options import Batch, EncoderPath
 from zelig.cli.output import Output, note
 from zelig.experiments import encoder_training
-from zelig.files import check_writable
 from zelig.style.encoder import load_encoder
+
+HoldOut = Annotated[
+    list[str] | None,
+    typer.Option(metavar="DATASET", help="Leave out the writers that this data set queries."),
+]
 
 
 def train_encoder(
@@ -29,15 +34,12 @@ def train_encoder(
     unnamed: Annotated[
         bool, typer.Option("--unnamed", help="Folders and labels do not name writers.")
     ] = False,
-    hold_out: Annotated[
-        list[str] | None,
-        typer.Option(metavar="DATASET", help="Leave out the writers that this data set queries."),
-    ] = None,
+    hold_out: HoldOut = None,
     seed: Annotated[int, typer.Option(min=0, metavar="N", help="For the training views.")] = 0,
     encoder: EncoderPath = None,
 ) -> None:
     """Adapt the style encoder to your own collection, with or without writer names."""
-    check_writable(out)
+    OutputGuard(datasets).check(out)
     trained = encoder_training.train_encoder(
         datasets,
         from_scratch=from_scratch,

@@ -1,7 +1,7 @@
 """A data set's pages, and the lines and words cut from them, as style vectors."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, partial
 from pathlib import Path
@@ -17,6 +17,7 @@ from zelig.ink.finding import find_ink
 from zelig.ink.ink import PITCH, Ink
 from zelig.ink.lines import find_lines
 from zelig.ink.words import find_page_words
+from zelig.measurements.capitals import LetterCase, letter_case
 from zelig.reading.datasets import read_dataset
 from zelig.reading.iam import Form, is_iam, read_forms
 from zelig.reading.page import Page
@@ -37,6 +38,7 @@ class Sample:
     """Which line or word of its page it is, from 1."""
     vector: Floats | None = field(default=None, repr=False)
     letters: float = 0.0
+    case: LetterCase | None = None
     error: str | None = None
     writer: str = ""
     path: str = ""
@@ -45,23 +47,29 @@ class Sample:
     """The place of its page in the data set: samples with the same one are never compared."""
 
 
+_SampleOf = Callable[[Unit, int, Ink], Sample]
+
+
 def encode_dataset(
     dataset: str | os.PathLike[str],
     units: Sequence[Unit] = ("pages",),
     *,
     whole_forms: bool = False,
+    cases: bool = False,
     encoder: EncoderChoice = None,
     **options: Unpack[BatchOptions],
 ) -> list[Sample]:
     """Every page that has a writer, in order of path, each followed by its parts of `units`.
 
     IAM's forms are cut by the boxes in their XML, and other pages by Zelig's own lines and words.
+    With `cases`, each sample says how much of it is block capitals.
     """
     sources = [source for source in read_dataset(dataset) if source.writer]
     if not sources:
         raise TableError(f"{dataset} names no writers; add a writer column or a folder for each")
     iam = str(Path(dataset).absolute()) if is_iam(dataset) else None
-    work = partial(_encode_page, choose_encoder(encoder), tuple(units), iam, whole_forms)
+    sample_of = partial(_sample, choose_encoder(encoder), cases)
+    work = partial(_encode_page, sample_of, tuple(units), iam, whole_forms)
     samples = []
     for sheet, outcome in enumerate(map_pages(work, sources, **options)):
         failed = isinstance(outcome, Failed)
@@ -75,25 +83,30 @@ def encode_dataset(
 
 
 def _encode_page(
-    encoder: EncoderRecord, units: tuple[Unit, ...], iam: str | None, whole_forms: bool, page: Page
+    sample_of: _SampleOf, units: tuple[Unit, ...], iam: str | None, whole_forms: bool, page: Page
 ) -> list[Sample]:
     form = _forms(iam).get(Path(page.path).stem) if iam and not page.region else None
     cropped = form and not whole_forms
     ink = find_ink(form.handwriting.crop(page.pixels)) if form and cropped else ink_of(page)
-    samples = [Sample(unit="pages", vector=encode(encoder, ink), letters=ink.letters)]
+    samples = [sample_of("pages", 0, ink)]
     for unit in units:
         if unit != "pages":
             parts = _boxed_parts(form, page, unit) if form else _found_parts(ink, unit)
-            samples += [_encode_part(encoder, unit, *part) for part in enumerate(parts, 1)]
+            samples += [_encode_part(sample_of, unit, *part) for part in enumerate(parts, 1)]
     return samples
 
 
-def _encode_part(encoder: EncoderRecord, unit: Unit, part: int, pixels: Pixels) -> Sample:
+def _encode_part(sample_of: _SampleOf, unit: Unit, part: int, pixels: Pixels) -> Sample:
     try:
         ink = find_ink(pixels)
     except PageError as error:
         return Sample(unit=unit, part=part, error=str(error))
-    return Sample(unit=unit, part=part, vector=encode(encoder, ink), letters=ink.letters)
+    return sample_of(unit, part, ink)
+
+
+def _sample(encoder: EncoderRecord, cases: bool, unit: Unit, part: int, ink: Ink) -> Sample:
+    vector, case = encode(encoder, ink), letter_case(ink) if cases else None
+    return Sample(unit=unit, part=part, vector=vector, letters=ink.letters, case=case)
 
 
 def _boxed_parts(form: Form, page: Page, unit: Unit) -> Iterator[Pixels]:
@@ -104,12 +117,21 @@ def _boxed_parts(form: Form, page: Page, unit: Unit) -> Iterator[Pixels]:
 
 
 def _found_parts(ink: Ink, unit: Unit) -> Iterator[Pixels]:
+    lines, words = writing_parts(ink)
+    return map(on_paper, lines if unit == "lines" else words)
+
+
+def writing_parts(ink: Ink) -> tuple[list[Mask], list[Mask]]:
+    """The lines, and the words of about three letters or more."""
     lines = find_lines(ink)
-    parts = lines if unit == "lines" else [word for own in find_page_words(lines) for word in own]
-    return (_on_paper(part.mask) for part in parts if part.width >= _NARROWEST_WORD)
+    words = [word for own in find_page_words(lines) for word in own]
+    return (
+        [line.mask for line in lines if line.width >= _NARROWEST_WORD],
+        [word.mask for word in words if word.width >= _NARROWEST_WORD],
+    )
 
 
-def _on_paper(mask: Mask) -> Pixels:
+def on_paper(mask: Mask) -> Pixels:
     return 255 - np.pad(mask, PITCH // 2)
 
 

@@ -13,18 +13,17 @@ from safetensors.numpy import load_file, save_file
 from zelig.arrays import Floats, Mask
 from zelig.errors import ModelError
 from zelig.files import written_whole
-from zelig.ink.descriptors import describe_strokes
+from zelig.ink.descriptors import describe_points, describe_strokes, spread_points, trace_edges
 from zelig.ink.ink import Ink
 from zelig.style.codebook import Codebook
 from zelig.style.sizing import Sizer, zoom_mask
 from zelig.style.vectors import unit
 
 BUNDLED_ENCODER = Path(__file__).parent.parent / "models" / "style.safetensors"
-MOST_POINTS = 4000
+MOST_POINTS = 8000
 
 # Part of the identity: raise it when the same weights would give other vectors.
 _METHOD = 1
-_ZOOM_WORTH_DOING = 1.06
 # The size of a word or a line stays uncertain, so it is pooled at several.
 _FEW_POINTS = 1500
 _ZOOMS_FOR_FEW_POINTS = (0.89, 1.0, 1.12)
@@ -59,17 +58,16 @@ class Encoder:
 
     def pool(self, mask: Mask) -> Floats:
         """The pooled stroke shapes of a standard-size mask, after correcting that size."""
-        descriptors, _ = describe_strokes(mask, MOST_POINTS)
-        pooled = self.codebook.pool(descriptors)
-        zoom = self.sizer.zoom(pooled, len(descriptors))
-        if len(descriptors) < _FEW_POINTS:
+        edges = trace_edges(mask)
+        few = spread_points(edges, _FEW_POINTS)
+        zoom = self.sizer.zoom(self.codebook.pool(describe_points(edges, few)), len(few))
+        if len(few) < _FEW_POINTS:
             views = (zoom_mask(mask, zoom * doubt) for doubt in _ZOOMS_FOR_FEW_POINTS)
             return self.codebook.pool(
                 np.vstack([describe_strokes(v, MOST_POINTS)[0] for v in views])
             )
-        if 1 / _ZOOM_WORTH_DOING < zoom < _ZOOM_WORTH_DOING:
-            return pooled
-        return self.codebook.pool(describe_strokes(zoom_mask(mask, zoom), MOST_POINTS)[0])
+        many = spread_points(edges, MOST_POINTS, spacing=1)
+        return self.codebook.pool(describe_points(edges, many, zoom))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         # One byte a weight costs no accuracy, and loads at once.

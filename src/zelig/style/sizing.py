@@ -13,7 +13,7 @@ from zelig.arrays import Floats, Mask
 
 _POINTS_IN_A_WORD = 500
 _POINTS_IN_A_PASSAGE = 1500
-_LARGEST_LOG_ERROR = 0.7
+_LARGEST_LOG_ERROR = 0.9
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,47 @@
+"""Which of a gallery's writers, if any, wrote a sample."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from zelig.arrays import Floats
+from zelig.evidence.crowd import signal
+from zelig.style.ranking import rank_writers
+from zelig.style.vectors import unit
+
+MATCH_PROBABILITY = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Shortlist:
+    """Writers, best first, and what the best one's pages come to together."""
+
+    writers: list[str]
+    scores: Floats
+    best_vector: Floats
+    best_letters: float
+    plain_score: float
+    """The best writer's, undamped."""
+
+
+def shortlist(
+    query: Floats, letters: float, vectors: Floats, writers: Sequence[str], page_letters: Floats
+) -> Shortlist:
+    """`vectors`, `writers` and `page_letters` have a row for each of the gallery's pages."""
+    names, scores = zip(*rank_writers(query, letters, vectors, writers), strict=True)
+    own = [row for row, writer in enumerate(writers) if writer == names[0]]
+    vector, total = pooled(vectors[own], page_letters[own])
+    plain_score = max(float(vector @ query), float((vectors[own] @ query).max()))
+    return Shortlist(list(names), np.array(scores), vector, total, plain_score)
+
+
+def pooled(vectors: Floats, letters: Floats) -> tuple[Floats, float]:
+    """Several pages as one sample. A full page counts for more than a word."""
+    return unit(signal(letters).astype(np.float32) @ vectors), float(np.sum(letters))
+
+
+def pooled_without_each(vectors: Floats, letters: Floats) -> tuple[Floats, Floats]:
+    """For each page, the others as one sample."""
+    weighted = signal(letters).astype(np.float32)[:, None] * vectors
+    return unit(weighted.sum(axis=0) - weighted), letters.sum() - letters
