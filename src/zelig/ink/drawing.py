@@ -68,22 +68,27 @@ def _draw_path(picture: Pixels, points: Floats, colour: Colour) -> None:
 
 
 def _with_key(picture: Pixels) -> Pixels:
-    height, spare = len(picture), max(0, _NARROWEST - picture.shape[1])
-    keyed = cv2.copyMakeBorder(picture, 0, 80, 0, spare, cv2.BORDER_CONSTANT, value=(255, 255, 255))
+    """The key spans the picture, so that it can be read at any size that the page can."""
+    spare = max(0, _NARROWEST - picture.shape[1])
+    picture = cv2.copyMakeBorder(
+        picture, 0, 0, 0, spare, cv2.BORDER_CONSTANT, value=(255, 255, 255)
+    )
+    key = np.full((160, 1640, 3), 255, np.uint8)
     rows = {
         "Kept:": [("handwriting", _INK), ("lines", _LINE), ("words", _WORD)],
         "Left out:": [*_DROPPED.values(), ("faint or stray", (190, 190, 190))],
     }
-    for y, (title, entries) in zip((height + 30, height + 62), rows.items(), strict=True):
-        _write(keyed, title, 16, y)
-        x = 120
+    for y, (title, entries) in zip((60, 124), rows.items(), strict=True):
+        _write(key, title, 32, y)
+        x = 240
         for name, colour in entries:
-            cv2.rectangle(keyed, (x, y - 15, 18, 18), colour, cv2.FILLED)
-            x += 50 + _write(keyed, name, x + 26, y)
-    return keyed
+            cv2.rectangle(key, (x, y - 30, 36, 36), colour, cv2.FILLED)
+            x += 100 + _write(key, name, x + 52, y)
+    size = (picture.shape[1], len(key) * picture.shape[1] // key.shape[1])
+    return np.vstack([picture, cv2.resize(key, size, interpolation=cv2.INTER_AREA)])
 
 
 def _write(picture: Pixels, text: str, x: int, y: int) -> int:
     """Returns the text's width."""
-    cv2.putText(picture, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, 0.6, (40, 40, 40), 1, cv2.LINE_AA)
-    return cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 0.6, 1)[0][0]
+    cv2.putText(picture, text, (x, y), cv2.FONT_HERSHEY_SIMPLEX, 1.2, (40, 40, 40), 2, cv2.LINE_AA)
+    return cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 1.2, 2)[0][0]

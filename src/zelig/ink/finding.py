@@ -17,6 +17,7 @@ from zelig.ink.size import pitch_along
 from zelig.ink.strokes import EDGE
 from zelig.ink.survey import survey_page
 from zelig.ink.tracing import Strokes, trace_strokes
+from zelig.ink.typesetting import is_typeset
 from zelig.synthetic.textures import to_grey
 
 
@@ -47,7 +48,10 @@ def examine(pixels: Pixels, *, dpi: float | None = None, areas: Sequence[Floats]
     survey = survey_page(to_grey(pixels), areas)
     marks, writing = locate_writing(survey, areas)
     strokes = writing and trace_strokes(survey, writing, areas)
-    return Findings(marks, _standardised(strokes, dpi) if strokes else None)
+    ink = _standardised(strokes, dpi) if strokes else None
+    if ink and marks and marks.may_be_print and is_typeset(ink.mask):
+        return Findings(marks.as_print(), None)
+    return Findings(marks, ink)
 
 
 def _standardised(strokes: Strokes, dpi: float | None) -> Ink | None:

@@ -27,6 +27,10 @@ class Frame:
     def area(self) -> int:
         return self.width * self.height
 
+    @property
+    def corners(self) -> Floats:
+        return np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (self.width, self.height)
+
     def cropped(self, x: float, y: float, width: float, height: float) -> "Frame":
         shift = np.array([[1, 0, -int(x)], [0, 1, -int(y)], [0, 0, 1]])
         return Frame(shift @ self.from_page, max(1, int(width)), max(1, int(height)))
@@ -70,8 +74,7 @@ class Frame:
     ) -> Pixels:
         """A `picture` in `source`, resampled without aliasing. Past its edge lies the level
         `beyond` or, with `extend`, the nearest pixel."""
-        corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (self.width, self.height)
-        needed = source.points_from(self, corners)
+        needed = source.points_from(self, self.corners)
         x, y = np.clip(needed.min(axis=0) - 8, 0, (source.width - 1, source.height - 1)).astype(int)
         right, bottom = np.maximum(needed.max(axis=0) + 8, (x + 1, y + 1)).astype(int)
         picture = picture[y:bottom, x:right]

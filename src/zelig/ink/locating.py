@@ -16,6 +16,7 @@ from zelig.ink.survey import Survey
 
 _FINEST_PITCH = 2.5
 _STEP = 2.5
+_LEVEL = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,17 +53,22 @@ def locate_writing(survey: Survey, areas: Sequence[Floats]) -> tuple[Marks | Non
 
 
 def _look(
-    survey: Survey, pitch: float, areas: Sequence[Floats], again: int = 2
+    survey: Survey, pitch: float, areas: Sequence[Floats], angle: float = 0, again: int = 2
 ) -> tuple[Marks | None, Writing | None]:
-    """The marks at one scale or, if that is far from their handwriting's own, at that."""
-    marks = classify_marks(survey, pitch, areas)
+    """The marks at one scale and angle or, if those do not suit what is there, at better ones."""
+    marks = classify_marks(survey, pitch, angle, areas)
     if marks is None or not (cells := marks.cells(Kind.HANDWRITING)).any():
         return marks, None
     writing = _measured(survey, marks, cells, pitch)
-    if not again or 0.65 < writing.pitch / pitch < 2:
+    if not again:
         return marks, writing
-    better = _look(survey, writing.pitch, areas, again - 1)
-    return better if better[1] or writing.pitch < pitch else (marks, writing)
+    if not 0.65 < writing.pitch / pitch < 2:
+        better = _look(survey, writing.pitch, areas, angle, again - 1)
+        return better if better[1] or writing.pitch < pitch else (marks, writing)
+    if marks.has_print and abs(writing.angle - angle) > _LEVEL:
+        # Print is plainest when it is level.
+        return _look(survey, pitch, areas, writing.angle, again - 1)
+    return marks, writing
 
 
 def _measured(survey: Survey, marks: Marks, cells: Mask, guess: float) -> Writing:

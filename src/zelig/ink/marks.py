@@ -1,7 +1,8 @@
 """Which marks on a page are handwriting, and which are print, figures, rules or dirt."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import cv2
 import numpy as np
@@ -44,10 +45,28 @@ class Marks:
     def has_print(self) -> bool:
         return cv2.countNonZero(self.cells(Kind.PRINT)) > 10 * CELLS_A_LETTER
 
+    @property
+    def may_be_print(self) -> bool:
+        """Whether the network doubted nearly all that was taken as handwriting."""
+        written = self.chances[:, self.cells(Kind.HANDWRITING) > 0]
+        sure = np.mean(written[Kind.HANDWRITING] > 0.95)
+        return bool(written[Kind.PRINT].mean() > 0.25 and sure < 0.1)
 
-def classify_marks(survey: Survey, pitch: float, areas: Sequence[Floats]) -> Marks | None:
-    """The page's marks, seen at the scale that suits writing of this `pitch`. None if it has none."""
-    frame = survey.frame.zoomed(MARKS_PITCH / pitch)
+    def as_print(self) -> Self:
+        """With the handwriting named print after all."""
+        chances = self.chances.copy()
+        chances[:, self.cells(Kind.HANDWRITING) > 0] = np.eye(len(Kind))[:, [Kind.PRINT]]
+        return replace(self, chances=chances, handwriting=np.zeros_like(self.handwriting))
+
+
+def classify_marks(
+    survey: Survey, pitch: float, angle: float, areas: Sequence[Floats]
+) -> Marks | None:
+    """The page's marks, if any, seen as suits writing of this `pitch` that falls by `angle`."""
+    frame = survey.frame.turned(angle).zoomed(MARKS_PITCH / pitch)
+    frame = (
+        frame.around(frame.points_from(survey.frame, survey.frame.corners), 0) if angle else frame
+    )
     if frame.area > _LARGEST_AREA:
         points = marked_points(above(survey.dark, survey.noise), 2000)
         frame = densest_part(frame, frame.points_from(survey.frame, points), _LARGEST_AREA)

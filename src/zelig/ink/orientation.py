@@ -8,10 +8,12 @@ from zelig.ink.ink import PITCH
 from zelig.ink.networks import ORIENTATION_FILE, PATCH, PATCH_PITCH, run_network
 from zelig.ink.tracing import Strokes
 
-_FIRST_LOOK = 8
-_CLOSE_LOOK = 64
+_LOOKS = (6, 20, 64, 192)
+"""How many patches are read, until the answer is clear."""
+
 _FEWEST_LETTERS = 15
-_PLAIN_LEAD = 0.7
+_HEAD_START = 0.2
+_DOUBT = 3.0
 
 
 def upright_frame(strokes: Strokes) -> Frame:
@@ -27,14 +29,16 @@ def _quarter_turns(strokes: Strokes, level: Frame) -> int:
     as_it_lies = int(strokes.angle_on_page > 45)
     if strokes.letters < _FEWEST_LETTERS:
         return as_it_lies
-    scores = _scores(_patches(strokes, level, _FIRST_LOOK))
-    if scores[as_it_lies] > np.delete(scores, as_it_lies).max() + _PLAIN_LEAD:
-        return as_it_lies
-    patches = _patches(strokes, level, min(_CLOSE_LOOK, int(strokes.letters / 2)))
-    # Seen both ways up, so that a liking of the network for either cancels out.
-    scores = (_scores(patches) + np.roll(_scores(patches[:, ::-1, ::-1]), 2)) / 2
-    best = int(np.argmax(scores))
-    return best if scores[best] - scores[as_it_lies] > 0.35 + 15 / strokes.letters else as_it_lies
+    for count in _LOOKS:
+        patches = _patches(strokes, level, count)
+        # Seen both ways up, so that a liking of the network for either cancels out.
+        scores = (_scores(patches) + np.roll(_scores(patches[:, ::-1, ::-1]), 2)) / 2
+        scores[as_it_lies] += _HEAD_START + 15 / strokes.letters
+        second, best = np.argsort(scores)[-2:]
+        doubt = _DOUBT / count**0.5 * (1 if best == as_it_lies else 2)
+        if scores[best] - scores[second] > doubt or count > strokes.letters:
+            break
+    return int(best)
 
 
 def _patches(strokes: Strokes, level: Frame, count: int) -> Mask:

@@ -36,7 +36,7 @@ def find_sheet(grey: Pixels, frame: Frame) -> Frame | None:
             if np.count_nonzero(outside > 0.6 * sheet) <= 0.1 * outside.size:
                 return found
             # What lies around may be more paper, with writing of its own.
-            picture = found.points_from(frame, _UNIT_SQUARE * (frame.width, frame.height))
+            picture = found.points_from(frame, frame.corners)
             size = np.array([found.width, found.height])
             return found.around(np.clip(picture, -size, 2 * size), 0)
     return None

@@ -40,7 +40,6 @@ class Strokes:
     """An even sample of the ink."""
     outline: Floats
     """Its convex hull."""
-    darkness: float
     angle: float
     """The degrees by which its lines fall in the frame."""
     angle_on_page: float
@@ -50,7 +49,9 @@ class Strokes:
 def trace_strokes(survey: Survey, writing: Writing, areas: Sequence[Floats]) -> Strokes | None:
     marks = writing.marks
     rules = _rules_among_writing(marks)
-    angle = writing.angle if rules is None else rule_angle(rules, CELL_PITCH, writing.angle)
+    angle = writing.angle
+    if rules is not None:
+        angle = rule_angle(survey.frame.points_from(marks.frame, rules), writing.pitch, angle)
     frame = survey.frame.turned(angle).zoomed(PITCH / writing.pitch)
     cells = marked_points(marks.cells(Kind.HANDWRITING))
     hull = cv2.convexHull(cells).reshape(-1, 2)
@@ -90,7 +91,7 @@ def trace_strokes(survey: Survey, writing: Writing, areas: Sequence[Floats]) -> 
     ends = _points(places[np.concatenate([starts, starts - 1])], frame)
     outline = cv2.convexHull(ends).reshape(-1, 2)
     return Strokes(
-        frame, strength, mask, sample, outline, ink, writing.angle - angle, writing.angle, letters
+        frame, strength, mask, sample, outline, writing.angle - angle, writing.angle, letters
     )
 
 
@@ -100,9 +101,12 @@ def _points(places: Integers, frame: Frame) -> Integers:
 
 def _rules_among_writing(marks: Marks) -> Floats | None:
     """Cells of rules, if enough of them come near the handwriting to be worth removing."""
-    near = cv2.dilate(marks.cells(Kind.HANDWRITING), box(7))
+    written = marks.cells(Kind.HANDWRITING)
+    near = cv2.dilate(written, box(7))
     ruled = (marks.chances[Kind.RULE] > 0.5) & (marks.handwriting < 128)
-    if np.count_nonzero(ruled & (near > 0)) < 6 * CELL_PITCH:
+    if np.count_nonzero(ruled & (near > 0)) < max(
+        6 * CELL_PITCH, 0.015 * cv2.countNonZero(written)
+    ):
         return None
     return np.argwhere(ruled)[:, ::-1]
 

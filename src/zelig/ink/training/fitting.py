@@ -1,6 +1,8 @@
 """Fitting the marks and orientation networks, and saving them as ONNX."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -17,7 +19,6 @@ from zelig.ink.training.lettering import made_up_layers, printed_layers, written
 from zelig.ink.training.scenes import Material, marks_scene, orientation_patch
 
 Progress = Callable[[int, int], None]
-Loss = Callable[[nn.Module, Material, np.random.Generator], Tensor]
 
 
 def gather_material(data: Path, fonts: Path, random: np.random.Generator) -> Material:
@@ -37,19 +38,17 @@ def fit_cleanup(
 ) -> None:
     """Write both networks into `folder`."""
     material = gather_material(data, fonts, np.random.default_rng(seed))
-    marks = fit(
-        MarksNetwork, marks_loss, material, steps, seed, lambda done: progress(done, 2 * steps)
+    plans = (
+        (MARKS_FILE, MarksNetwork, marks_loss, 1, (2, 3)),
+        (ORIENTATION_FILE, OrientationNetwork, orientation_loss, 2, (0,)),
     )
-    save(marks, folder / MARKS_FILE)
-    poses = fit(
-        OrientationNetwork,
-        orientation_loss,
-        material,
-        steps,
-        seed,
-        lambda done: progress(steps + done, 2 * steps),
-    )
-    save(poses, folder / ORIENTATION_FILE)
+    done = count(1)
+    for name, architecture, loss, batch, free_axes in plans:
+        torch.manual_seed(seed)
+        network = architecture()
+        next_loss = partial(loss, network, material, np.random.default_rng(seed))
+        fit(network, next_loss, steps, lambda _: progress(next(done), len(plans) * steps))
+        save(network, folder / name, torch.zeros(batch, 1, PATCH, PATCH), free_axes)
 
 
 def marks_loss(network: nn.Module, material: Material, random: np.random.Generator) -> Tensor:
@@ -67,16 +66,8 @@ def orientation_loss(network: nn.Module, material: Material, random: np.random.G
 
 
 def fit(
-    architecture: Callable[[], nn.Module],
-    loss: Loss,
-    material: Material,
-    steps: int,
-    seed: int,
-    done: Callable[[int], None],
-) -> nn.Module:
-    torch.manual_seed(seed)
-    random = np.random.default_rng(seed)
-    network = architecture()
+    network: nn.Module, loss: Callable[[], Tensor], steps: int, done: Callable[[int], None]
+) -> None:
     network.train().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     kernels = [weights for weights in network.parameters() if weights.ndim == 4][:-1]
     others = [weights for weights in network.parameters() if not any(weights is k for k in kernels)]
@@ -85,12 +76,11 @@ def fit(
     for step in range(steps):
         rate = adam.param_groups[0]["lr"] = 8e-3 * min((step + 1) / 50, 1 - step / steps)
         network.zero_grad()
-        torch.autograd.backward(loss(network, material, random))
+        torch.autograd.backward(loss())
         adam.step()
         for kernel, momentum in zip(kernels, momenta, strict=True):
             _muon_step(kernel, momentum, rate)
         done(step + 1)
-    return network
 
 
 @torch.no_grad()
@@ -111,10 +101,9 @@ def _muon_step(kernel: Tensor, momentum: Tensor, rate: float) -> None:
     )
 
 
-def save(network: nn.Module, path: Path) -> None:
-    free = torch.export.Dim.DYNAMIC
-    sizes = {2: free, 3: free} if isinstance(network, MarksNetwork) else {0: free}
-    example = torch.zeros(1 if isinstance(network, MarksNetwork) else 2, 1, PATCH, PATCH)
+def save(network: nn.Module, path: Path, example: Tensor, free_axes: Sequence[int]) -> None:
+    """As ONNX, for inputs shaped like `example` but for their `free_axes`."""
+    sizes = dict.fromkeys(free_axes, torch.export.Dim.DYNAMIC)
     program = torch.onnx.export(
         network.eval(), (example,), input_names=["darkness"], dynamic_shapes=(sizes,), verbose=False
     )
