@@ -22,7 +22,7 @@ _BROWSER_FLAGS = [
     "--use-fake-device-for-media-stream",
     "--use-fake-ui-for-media-stream",
 ]
-_PATIENCE_SECONDS = 60
+_PATIENCE_SECONDS = 30
 
 
 @pytest.fixture
@@ -56,9 +56,9 @@ def documents(samples, tmp_path_factory):
     """A folder with `mixed.tif` (ada's page, a blank one, ben's), `blank.png` and `notes.png`."""
     folder = tmp_path_factory.mktemp("documents")
     blank = Image.new("L", (900, 600), 250)
-    blank.save(folder / "blank.png")
     with Image.open(samples / "ada/3.png") as ada, Image.open(samples / "ben/3.png") as ben:
         ada.save(folder / "mixed.tif", save_all=True, append_images=[blank, ben])
+    blank.save(folder / "blank.png")
     (folder / "notes.png").write_text("This is no picture.")
     return folder
 

@@ -1,14 +1,15 @@
 """Pictures of uploads, and made-up handwriting to try the site with."""
 
+import io
 from functools import lru_cache
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Response
+from PIL import Image
 
 from zelig.reading.page import Page
 from zelig.reports.html import image_uri
-from zelig.synthetic.writers import make_writer, write_page
-from zelig.web.pictures import png_of
+from zelig.synthetic.writers import DPI, make_writer, write_page
 from zelig.web.replies import page_reply
 from zelig.web.site import ThisSite
 from zelig.web.uploads import UploadedPage
@@ -44,4 +45,7 @@ def _preview_of(page: Page) -> dict[str, object]:
 
 @lru_cache(maxsize=32)
 def _sample_png(writer: int, page: int) -> bytes:
-    return png_of(write_page(make_writer(writer), page, _SAMPLE_LINES))
+    file = io.BytesIO()
+    pixels = write_page(make_writer(writer), page, _SAMPLE_LINES)
+    Image.fromarray(pixels).save(file, "PNG", dpi=(DPI, DPI), compress_level=1)
+    return file.getvalue()

@@ -2,17 +2,19 @@
 
 import { h } from "../dom.js";
 import { number, pageName } from "../words.js";
+import { button } from "./controls.js";
 import { openDialog } from "./dialogs.js";
 import { viewer } from "./viewer.js";
 
-export function thumbnail(page, source, onOpen) {
-  return h("button.thumbnail", { type: "button", "aria-label": `Open ${pageName(page)}`, onclick: onOpen },
-    h("img", { src: source, alt: "", loading: "lazy", draggable: "false", width: 480, height: 213 }));
+/** `findWhole` gives the address of the picture that a click opens. */
+export function thumbnail(page, source, findWhole) {
+  const image = h("img", { src: source, alt: "", loading: "lazy", draggable: "false", width: 480, height: 213 });
+  return button(image, async () => enlarge(page, await findWhole()), { kind: "thumbnail", "aria-label": `Open ${pageName(page)}` });
 }
 
 export function storedThumbnail(page) {
   const address = `/api/gallery/pages/${page.id}/ink.png`;
-  return thumbnail(page, `${address}?excerpt=true`, () => enlarge(page, address));
+  return thumbnail(page, `${address}?excerpt=true`, () => address);
 }
 
 export function pageCard(picture, title, detail) {
@@ -20,7 +22,7 @@ export function pageCard(picture, title, detail) {
     h("figcaption", h("bdi", { title }, title), detail && h("bdi.soft", { title: detail }, detail)));
 }
 
-export function enlarge(page, source) {
+function enlarge(page, source) {
   const { frame, controls } = viewer(source, pageName(page));
   const facts = Object.entries({
     Writer: page.writer,
@@ -29,5 +31,5 @@ export function enlarge(page, source) {
     Writing: page.letters && `about ${number(page.letters)} letters`,
   }).filter(([, value]) => value);
   const list = h("dl.facts", facts.map(([name, value]) => [h("dt", name), h("dd", h("bdi", value))]));
-  return openDialog(pageName(page), [frame, h("div.bar", list, controls)], { wide: true });
+  openDialog(pageName(page), [frame, h("div.bar", list, controls)], { wide: true });
 }

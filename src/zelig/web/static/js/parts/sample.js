@@ -18,7 +18,7 @@ export function openSample(file, { onChange, onRemove, poolable = false }) {
   const sample = {
     file, page: 1, region: "",
     element: h("div.sample",
-      h("div.bar", h("bdi.file-name", { title: file.name }, file.name), iconButton("close", `Remove ${file.name}`, onRemove)),
+      h("header.bar", h("bdi.file-name", { title: file.name }, file.name), iconButton("close", `Remove ${file.name}`, onRemove)),
       stage.element,
       h("div.bar", pages.element, allLabel),
     ),

@@ -20,7 +20,7 @@ export function findings({ inspection, traits, measurement, readings }) {
 
 function pictureCard(title, source, caption) {
   const { frame, controls } = viewer(source, title);
-  return h("section.card.stack.picture-card", h("div.bar", h("h2", title), controls), frame, h("p.soft", caption));
+  return h("section.card.stack.picture-card", h("header.bar", h("h2", title), controls), frame, h("p.soft", caption));
 }
 
 function inkCard({ picture, lines, words, letters, rotation }) {
@@ -45,7 +45,7 @@ function traitsCard(profile) {
 function traitGauge(trait, labels, verdict) {
   const classes = Object.keys(labels);
   const ends = classes.map((name) => h("span", `${capitalised(labels[name])} `, h("strong", chance(verdict[name]))));
-  return h(verdict.call ? "div.trait.called" : "div.trait",
+  return h(`div.trait.${["first", "second"][classes.indexOf(verdict.call)] ?? "neither"}-called`,
     h("h3.label", trait),
     h("p.verdict", verdict.call ? `Leans ${labels[verdict.call]}` : "Inconclusive",
       verdict.reason && h("span.soft", verdict.reason)),
@@ -71,7 +71,11 @@ function readingRow({ name, meaning, value, percentile }) {
     h("div", h("strong", capitalised(name.replaceAll("_", " ")).replace(/^Fd/, "FD")), " ", value, h("p.soft", capitalised(meaning))),
     h("div",
       placed && h("div.placing", { "--share": percentile / 100 }),
-      h("p.soft", placed ? `above ${percentile}% of writers` : "not placed"),
+      h("p.soft", placed ? standing(percentile) : "not placed"),
     ),
   );
+}
+
+function standing(percentile) {
+  return percentile < 50 ? `lower than ${100 - percentile}%` : `higher than ${percentile}%`;
 }

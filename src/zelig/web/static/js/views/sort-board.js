@@ -1,10 +1,10 @@
 // The hands of a sorted batch: correcting, naming, enrolling and exporting them.
 
-import { download } from "../api.js";
+import { download, form, post } from "../api.js";
 import { fill, h, reveal } from "../dom.js";
 import { enrol } from "../parts/batch.js";
 import { button, toast } from "../parts/controls.js";
-import { enlarge, pageCard, thumbnail } from "../parts/pages.js";
+import { pageCard, thumbnail } from "../parts/pages.js";
 import { pageSelection } from "../parts/selection.js";
 import { outcomeSlot } from "../parts/states.js";
 import { count, number, pageName } from "../words.js";
@@ -27,7 +27,8 @@ export function handBoard(rows, onStartAgain) {
 
   function cardOf(page) {
     const doubt = page.doubtful && (page.rival ? `Doubtful: may be hand ${page.rival}` : "Doubtful");
-    const card = pageCard(thumbnail(page, page.picture, () => enlarge(page, page.picture)), pageName(page), doubt);
+    const findWhole = async () => (await post("/preview", form({ file: page.file, page: page.page }))).image;
+    const card = pageCard(thumbnail(page, page.picture, findWhole), pageName(page), doubt);
     card.draggable = true;
     card.addEventListener("dragstart", (event) => {
       event.dataTransfer.setData("application/x-zelig-page", "");
