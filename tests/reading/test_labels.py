@@ -42,8 +42,10 @@ def labels(folder, text):
         CLEAN.replace("007", '"=""007"""'),
         CLEAN.replace("ë", "e\u0308"),
         CLEAN.replace("b.png", HEADER + "b.png"),
+        CLEAN.replace(",300,", ",3.000E+02,"),
+        f"```csv\n{CLEAN}```\n",
     ],
-    ids=range(16),
+    ids=range(18),
 )
 def test_every_way_of_saving_gives_the_same_sources(tmp_path, text):
     first = {"page": 2, "region": Region(1, 2, 30, 40), "dpi": 300, "writer": "007"}

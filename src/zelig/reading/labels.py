@@ -17,7 +17,7 @@ _HANDS = {
     "right": ("r", "rh", "righthand", "righthanded"),
 }
 # Three decimals are refused: 1,200 and 1.200 could each be 1200 or 1.2.
-_NUMBER = re.compile(r"(\d{1,9}(?:[.,](?:\d{1,2}|\d{4,}))?(?:e\+?0?\d)?)\s*(?:dpi|ppi)?")
+_NUMBER = re.compile(r"(\d{1,9}(?:[.,](?:\d{1,2}|\d{4,}))?|\d(?:[.,]\d+)?e\+?0?\d)\s*(?:dpi|ppi)?")
 _NOT_KNOWN = {"", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unknown"}
 _NEITHER = {"u", "x", "other", "nonbinary", "diverse", "both", "ambidextrous", "mixed"}
 

@@ -51,6 +51,8 @@ def read_table(
         for line, cells in _records(text, delimiter):
             if line <= header_line or not any(cells) or _column_names(cells) == names:
                 continue
+            if cells == ["```"]:  # The end of a table pasted from Markdown.
+                continue
             named = zip(names, cells, strict=False)
             row = Row(table, line, {name: cell for name, cell in named if cell and name in wanted})
             if any(cells[len(names) :]):
