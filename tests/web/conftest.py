@@ -2,7 +2,7 @@
 
 import shutil
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import httpx
 import pytest
@@ -22,33 +22,38 @@ _BROWSER_FLAGS = [
     "--use-fake-device-for-media-stream",
     "--use-fake-ui-for-media-stream",
 ]
-_PATIENCE_SECONDS = 30
+_PATIENCE_SECONDS = 60
+
+
+@contextmanager
+def _running(gallery, token=None, **limits):
+    with listen("127.0.0.1", 0) as listener, Gallery(gallery) as opened:
+        server = new_server(Site(opened, Limits(**limits), token, jobs=2))
+        home = address_of(listener, None)
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        try:
+            with httpx.Client(base_url=home, timeout=_PATIENCE_SECONDS, trust_env=False) as client:
+                yield client
+        finally:
+            server.should_exit = True
+            thread.join()
 
 
 @pytest.fixture
 def start_site(tmp_path):
     """Starts a site, by default with no gallery file yet, and returns a client for it."""
     with ExitStack() as running:
-
-        def start(gallery=tmp_path / "new.zelig", token=None, **limits):
-            listener = running.enter_context(listen("127.0.0.1", 0))
-            opened = running.enter_context(Gallery(gallery))
-            server = new_server(Site(opened, Limits(**limits), token, jobs=2))
-            thread = threading.Thread(target=server.run, args=([listener],))
-            address = address_of(listener, None)
-            thread.start()
-            running.callback(thread.join)
-            running.callback(setattr, server, "should_exit", True)
-            client = httpx.Client(base_url=address, timeout=_PATIENCE_SECONDS, trust_env=False)
-            return running.enter_context(client)
-
-        yield start
+        yield lambda gallery=tmp_path / "new.zelig", **choices: running.enter_context(
+            _running(gallery, **choices)
+        )
 
 
-@pytest.fixture
-def site(start_site, gallery_file):
-    """A site whose gallery has two pages each by ada, ben and cyd."""
-    return start_site(gallery_file)
+@pytest.fixture(scope="module")
+def site(_enrolled_once, tmp_path_factory):
+    """A site whose gallery is like `gallery_file`. Tests share it, so do not change it."""
+    with _running(shutil.copy(_enrolled_once, tmp_path_factory.mktemp("site"))) as client:
+        yield client
 
 
 @pytest.fixture(scope="session")

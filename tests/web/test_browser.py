@@ -158,9 +158,9 @@ def test_gallery(visit, start_site, samples, documents, tmp_path):
 
 
 def test_pages_from_the_command_line_appear_with_paging(
-    visit, site, gallery_file, samples, run_zelig, tmp_path
+    visit, start_site, gallery_file, samples, run_zelig, tmp_path
 ):
-    page = visit(site, "#/gallery")
+    page = visit(start_site(gallery_file), "#/gallery")
     expect(page.locator(".page-card")).to_have_count(6)
     rows = [(samples / "cyd/3.png", f"0,0,{900 + step},400", "Dora") for step in range(20)]
     with (tmp_path / "labels.csv").open("w", newline="") as table:
@@ -225,6 +225,13 @@ def test_sort(visit, start_site, samples, documents, tmp_path):
     with Gallery(tmp_path / "new.zelig") as gallery:
         assert gallery.writers() == {"=Ada": 2, MARKUP: 2}
         assert {stored.page for stored in gallery.pages(writer=MARKUP)} == {1, 3}
+
+
+def test_a_batch_past_the_limit_keeps_what_fits(visit, start_site, samples, documents):
+    page = visit(start_site(sorted_pages=2), "#/sort")
+    choose(page, "Choose files", [documents / "mixed.tif", samples / "ada/1.png"])
+    expect(page.get_by_text("1 page in 1 hand")).to_be_visible()
+    expect(page.get_by_text("mixed.tif: it would take the batch past the limit")).to_be_visible()
 
 
 def test_on_a_phone_behind_a_token(visit, start_site, gallery_file):

@@ -88,8 +88,8 @@ def test_a_blank_side_cannot_be_compared(site, documents, samples):
     assert "blank.png" in answer.json()["error"]
 
 
-def test_a_path_on_the_server_is_never_read(site, samples):
-    path = samples / "ada/3.png"
+def test_a_path_on_the_server_is_never_read(start_site, samples):
+    site, path = start_site(), samples / "ada/3.png"
     assert site.post("/api/measure", data={"file": str(path)}).status_code == 422
     assert site.post("/api/measure", files=[("file", (str(path), b""))]).status_code == 422
     assert site.post("/api/gallery/remove", json={"paths": [str(samples)]}).status_code == 422
@@ -105,3 +105,12 @@ def test_only_enrolling_keeps_an_upload(start_site, samples, tmp_path):
     assert not list(tmp_path.iterdir())
     assert site.post("/api/enroll", files=files).json()[0]["status"] == "enrolled"
     assert [file.name for file in tmp_path.iterdir()] == ["new.zelig"]
+
+
+def test_a_page_keeps_its_file_name_and_its_first_writer(start_site, samples):
+    site, files = start_site(), [upload(samples / "ada/3.png", name='Zoë "Z".png')]
+    (row,) = site.post("/api/enroll", files=files, data={"writer": "007"}).json()
+    assert (row["path"], row["writer"]) == ('Zoë "Z".png', "007")
+    refused = site.post("/api/enroll", files=files, data={"writer": "7"})
+    assert refused.status_code == 422
+    assert "already, as 007" in refused.json()["error"]

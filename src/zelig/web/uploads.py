@@ -82,7 +82,8 @@ UploadedPage = Annotated[Source, Depends(_uploaded_page)]
 
 def _name_of(upload: UploadFile) -> str:
     """Never absolute, because a gallery takes an absolute path for a file that it may open."""
-    parts = re.split(r"[/\\]", re.sub(r"^[A-Za-z]:|\x00", "", upload.filename or ""))
+    given = (upload.filename or "").replace("%22", '"')  # As browsers send that character.
+    parts = re.split(r"[/\\]", re.sub(r"^[A-Za-z]:|\x00", "", given))
     name = "/".join(part for part in parts if part not in ("", ".", ".."))
     return name[-_LONGEST_NAME:].lstrip("/") or "upload"
 

@@ -23,10 +23,11 @@ def _both_sides(
     known_page: PageChoices = None,
     questioned_region: Regions = None,
     known_region: Regions = None,
+    region: Regions = None,
     dpi: Dpi = None,
 ) -> tuple[list[Source], list[Source]]:
-    asked = sources_of(questioned, questioned_page, questioned_region, dpi)
-    given = sources_of(known, known_page, known_region, dpi)
+    asked = sources_of(questioned, questioned_page, questioned_region or region, dpi)
+    given = sources_of(known, known_page, known_region or region, dpi)
     check_page_count(site, asked + given)
     return asked, given
 

@@ -1,13 +1,13 @@
 """Adding, browsing, naming and erasing the gallery's pages."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Annotated
 
 from fastapi import APIRouter, Form, HTTPException, Path, Query, Response
 from pydantic import BaseModel, Field
 
 from zelig.api.editing import Choice, Labelled
-from zelig.api.enrolment import Enrolment
+from zelig.api.enrolment import Conflict, Enrolment
 from zelig.store.pages import StoredPage
 from zelig.web.pictures import ink_excerpt, png_of, whole_ink
 from zelig.web.replies import record_reply, rows_reply, schema_of_rows
@@ -42,7 +42,8 @@ def enroll(
     writer: Annotated[str, Form(description="Whose pages these are, if that is known.")] = "",
 ) -> Response:
     """Store pages in the gallery. No other call keeps anything of an upload."""
-    return rows_reply(site.gallery.enroll(sources, writer.strip() or None, jobs=site.jobs))
+    rows = site.gallery.enroll(sources, writer.strip() or None, jobs=site.jobs)
+    return rows_reply([_reworded(row) if isinstance(row, Conflict) else row for row in rows])
 
 
 @router.get("/gallery")
@@ -117,3 +118,9 @@ def label(site: ThisSite, naming: Naming) -> Response:
 def remove(site: ThisSite, chosen: Chosen) -> Response:
     """Erase pages, or a writer, for good."""
     return rows_reply(site.gallery.remove(**chosen.choice))
+
+
+def _reworded(row: Conflict) -> Conflict:
+    """Its own advice is for the command line."""
+    stored = f"{row.path}: page {row.page} is in the gallery already, as {row.writer}"
+    return replace(row, error=f"{stored}; if that is wrong, name it again there")

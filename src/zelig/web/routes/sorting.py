@@ -93,7 +93,7 @@ def _describe(encoder: EncoderRecord, ink: Ink) -> Record:
     return {
         "encoder": encoder.identity,
         "letters": ink.letters,
-        "vector": base64.b64encode(encode(encoder, ink).astype(np.float32)).decode(),
+        "vector": base64.b64encode(encode(encoder, ink).astype(np.float32).data).decode(),
         "picture": image_uri(ink_excerpt(ink)),
     }
 
@@ -114,4 +114,4 @@ def _embedding(row: ReadPage) -> Embedding:
     fits = row.encoder == encoder.identity and len(vector) == encoder.dimensions
     if not fits or not (np.abs(vector) <= 1).all():
         raise UsageError(f"the vector of {row.path} is not from this site; read the page again")
-    return Embedding(**row.model_dump() | {"vector": vector})
+    return Embedding(**row.model_dump(exclude={"vector"}), vector=vector)

@@ -19,10 +19,14 @@ export async function getFile(path, name) {
 export async function* postForLines(path, body, signal) {
   const reader = (await send(path, body, signal)).body.pipeThrough(new TextDecoderStream()).getReader();
   let unfinished = "";
-  for (let part = await reader.read(); !part.done; part = await reader.read()) {
-    const lines = (unfinished + part.value).split("\n");
-    unfinished = lines.pop();
-    yield* lines.map((line) => JSON.parse(line));
+  try {
+    for (let part = await reader.read(); !part.done; part = await reader.read()) {
+      const lines = (unfinished + part.value).split("\n");
+      unfinished = lines.pop();
+      yield* lines.map((line) => JSON.parse(line));
+    }
+  } finally {
+    await reader.cancel(); // Or the server would go on with pages that nobody waits for.
   }
 }
 

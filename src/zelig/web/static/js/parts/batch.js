@@ -55,15 +55,9 @@ export async function enrol(slot, items) {
     having("duplicate") && `${number(having("duplicate"))} already there.`,
     having("blank") && `${number(having("blank"))} with no handwriting left out.`,
   ];
-  const failures = rows.filter((row) => row.error).map(withSiteAdvice);
+  const failures = rows.filter((row) => row.error);
   const message = Object.assign(notice(summary.filter(Boolean).join(" ")), { role: "status" });
   message.append(iconButton("close", "Dismiss", () => slot.show()));
   slot.show(message, failureList(failures));
   return !stopped && !failures.length;
-}
-
-/** The server's advice on a conflict is for the command line. */
-function withSiteAdvice(row) {
-  const error = `page ${row.page} is in the gallery already, as ${row.writer}; if that is wrong, name it again there`;
-  return row.status === "conflict" ? { ...row, error } : row;
 }

@@ -12,10 +12,10 @@ const TRAITS = {
 
 export function findings({ inspection, traits, measurement, readings }) {
   if (!traits) return [warning(sentence(inspection.remark)), inkCard(inspection)];
-  return [
-    h("div.split", inkCard(inspection), traitsCard(traits)),
-    h("div.split", drawnCard(measurement), populationCard(readings, measurement)),
-  ];
+  return h("div.split",
+    h("div.view", inkCard(inspection), drawnCard(measurement)),
+    h("div.view", traitsCard(traits), populationCard(readings, measurement)),
+  );
 }
 
 function pictureCard(title, source, caption) {

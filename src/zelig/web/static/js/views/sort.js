@@ -47,7 +47,7 @@ export function sortView() {
     if (files.length > most) {
       throw new Error(`${number(files.length)} files are past the limit of ${count(most, "page")}; sort fewer at a time`);
     }
-    const { rows, stopped } = await runBatch(result, "Reading the pages", files.map((file) => ({ file })), read);
+    const { rows, stopped } = await runBatch(result, "Reading the pages", files.map((file) => ({ file })), readerFor(most));
     const written = rows.filter((row) => row.vector);
     const blank = rows.filter((row) => row.status === "blank");
     const remarks = [
@@ -73,11 +73,19 @@ export function sortView() {
   return { element, receive };
 }
 
-async function* read({ file }, { signal, advance }) {
-  for await (const row of postForLines("/sort/pages", form({ file }), signal)) {
-    advance(row.page / row.pages);
-    yield { ...row, file };
-  }
+/** Reads files until the batch has `most` pages, so that no reading is wasted on a refusal. */
+function readerFor(most) {
+  let room = most;
+  return async function* ({ file }, { signal, advance }) {
+    for await (const row of postForLines("/sort/pages", form({ file }), signal)) {
+      if (row.page === 1) {
+        if (row.pages > room) throw new Error(`it would take the batch past the limit of ${count(most, "page")}`);
+        room -= row.pages;
+      }
+      advance(row.page / row.pages);
+      yield { ...row, file };
+    }
+  };
 }
 
 function listed(pages) {
