@@ -16,7 +16,7 @@ def train_cleanup(
     fonts: Annotated[Path, typer.Option(help="A folder with the model card's fonts.")] = Path(
         "/usr/share/fonts"
     ),
-    steps: Annotated[int, typer.Option(min=1, help="Batches for the marks network.")] = 6000,
+    steps: Annotated[int, typer.Option(min=1, help="Batches for each network.")] = 4500,
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Rebuild the networks that tell handwriting from other marks, and which way up it is."""

@@ -29,7 +29,7 @@ class Frame:
 
     @property
     def corners(self) -> Floats:
-        return np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * (self.width, self.height)
+        return np.array([[0, 0], [self.width, 0], [self.width, self.height], [0, self.height]])
 
     def cropped(self, x: float, y: float, width: float, height: float) -> "Frame":
         shift = np.array([[1, 0, -int(x)], [0, 1, -int(y)], [0, 0, 1]])
@@ -65,7 +65,7 @@ class Frame:
 
     def zoom_from(self, source: "Frame") -> float:
         """How many of this frame's pixels one pixel of `source` spans."""
-        steps = np.array([[0, 0], [1, 0], [0, 1]]) + (self.width / 2, self.height / 2)
+        steps = np.add([[0, 0], [1, 0], [0, 1]], (self.width / 2, self.height / 2))
         centre, right, below = source.points_from(self, steps)
         return float(abs(np.linalg.det([right - centre, below - centre])) ** -0.5)
 
@@ -122,7 +122,7 @@ def marked_points(mask: Pixels, most: int | None = None) -> Floats:
     points = np.empty((0, 2), np.int32) if found is None else found.reshape(-1, 2)
     if most is None or len(points) <= most:
         return points
-    return points[np.linspace(0, len(points) - 1, most).astype(int)]
+    return np.asarray(points[np.linspace(0, len(points) - 1, most).astype(int)])
 
 
 def densest_part(frame: Frame, points: Floats, area: float) -> Frame:

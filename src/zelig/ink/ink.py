@@ -28,7 +28,7 @@ class Ink:
     def page_pixels_per_pixel(self) -> float:
         """What a length on the mask is multiplied by to give its true size on the page."""
         height, width = self.mask.shape
-        steps = np.array([[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]]) + (width / 2, height / 2)
+        steps = np.add([[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0]]], (width / 2, height / 2))
         centre, right, below = cv2.perspectiveTransform(steps, self.to_page)[0]
         return float(np.sqrt(abs(np.linalg.det([right - centre, below - centre]))))
 

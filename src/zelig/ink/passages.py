@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from zelig.arrays import Floats, Mask, Pixels
+from zelig.arrays import Booleans, Floats, Mask, Pixels
 from zelig.ink.kinds import Kind
 from zelig.ink.lighting import above, box
 from zelig.ink.networks import CELL_PITCH
@@ -61,7 +61,7 @@ def weigh_cutting(chances: Floats) -> Pixels:
     """All but its rules. A straight stroke at the edge can pass for one, but is not as long."""
     ruled = cv2.dilate(np.asarray(chances[Kind.RULE] > 0.5, np.uint8), box(7, 3))
     long = cv2.morphologyEx(ruled, cv2.MORPH_OPEN, box(21, 1))
-    return cv2.convertScaleAbs(1 - long * chances[Kind.RULE], alpha=255)
+    return np.asarray(cv2.convertScaleAbs(1 - long * chances[Kind.RULE], alpha=255))
 
 
 def _has_print(hand: Floats, printed: Floats) -> bool:
@@ -78,7 +78,7 @@ def _has_print(hand: Floats, printed: Floats) -> bool:
     return bool(np.median(own / (own + other)) > 0.85)
 
 
-def _passages(likely: Mask, sure: Floats, printed: Floats, suspicion: float) -> Mask:
+def _passages(likely: Mask, sure: Booleans, printed: Booleans, suspicion: float) -> Mask:
     """Handwriting comes in passages: a doubtful cell counts inside one, and a lone cell does not.
 
     With `suspicion` near 1, a passage must be about as sure as the main one, the more so if small.

@@ -64,7 +64,7 @@ def _four_sides(light: Pixels) -> list[Floats] | None:
         if length > 0.2 * area**0.5 and near.sum() > 0.5 * length:
             dx, dy, x, y = cv2.fitLine(points[near], cv2.DIST_HUBER, 0, 0.01, 0.01).ravel()
             reach = np.array([dx, dy]) * np.sign(along @ (dx, dy)) * 0.4 * length
-            sides.append(np.array([(x, y) - reach, (x, y) + reach], float))
+            sides.append(np.add((x, y), [-reach, reach], dtype=float))
     if len(sides) != 4:
         return None
     top = int(np.argmax([(end - start)[0] / np.linalg.norm(end - start) for start, end in sides]))

@@ -3,31 +3,37 @@
 import cv2
 import numpy as np
 
-from zelig.arrays import Floats, Integers, Pixels
+from zelig.arrays import Booleans, Floats, Integers, Pixels
 from zelig.ink.lighting import box
 
 _SAMPLE = 600
+_WINDOW = 7
 _LEAST_SHARE = 0.04
 
 
-def shows_through(dark: Pixels, places: Integers, ink: float) -> Floats:
+def shows_through(dark: Pixels, places: Integers, ink: float) -> Booleans:
     """Which of the marked `places` are on the back. Paper blurs them, while a hairline is sharp."""
-    if min(dark.shape) >= 7:
-        rows, columns = np.divmod(places[:: len(places) // _SAMPLE + 1], dark.shape[1])
-        windows = np.lib.stride_tricks.sliding_window_view(dark, (7, 7))
-        rows, columns = (
-            np.clip(at - 3, 0, n - 7) for at, n in zip((rows, columns), dark.shape, strict=True)
-        )
-        middles = 24 + 49 * np.arange(len(rows))
-        peak, slope = _peak_and_slope(windows[rows, columns].reshape(-1, 7), middles)
-        cores = peak > 0.8 * ink
-        usual = np.median(slope[cores] / peak[cores]) if cores.any() else 0
-        soft = (peak < 0.75 * ink) & (slope < 0.9 * usual * peak)
-        if soft.mean() > _LEAST_SHARE:
-            steepest = 1.25 * np.quantile(slope[soft], 0.9)
-            peak, slope = _peak_and_slope(dark, places)
-            return np.asarray((slope < steepest) & (slope < 1.03 * usual * peak))
-    return np.zeros(len(places), bool)
+    nothing = np.zeros(len(places), bool)
+    if not len(places) or min(dark.shape) < _WINDOW:
+        return nothing
+    peak, slope = _peak_and_slope(*_stacked_windows(dark, places[:: len(places) // _SAMPLE + 1]))
+    cores = peak > 0.8 * ink
+    sharpness = np.median(slope[cores] / peak[cores]) if cores.any() else 0
+    soft = (peak < 0.75 * ink) & (slope < 0.9 * sharpness * peak)
+    if soft.mean() <= _LEAST_SHARE:
+        return nothing
+    steepest = 1.25 * np.quantile(slope[soft], 0.9)
+    peak, slope = _peak_and_slope(dark, places)
+    return np.asarray((slope < steepest) & (slope < 1.03 * sharpness * peak))
+
+
+def _stacked_windows(dark: Pixels, places: Integers) -> tuple[Pixels, Integers]:
+    """A narrow picture of the squares around the `places`, and where those lie in it."""
+    windows = np.lib.stride_tricks.sliding_window_view(dark, (_WINDOW, _WINDOW))
+    corners = np.stack(np.divmod(places, dark.shape[1]), axis=1) - _WINDOW // 2
+    rows, columns = np.clip(corners, 0, np.subtract(windows.shape[:2], 1)).T
+    middles = _WINDOW**2 // 2 + _WINDOW**2 * np.arange(len(places))
+    return windows[rows, columns].reshape(-1, _WINDOW), middles
 
 
 def _peak_and_slope(dark: Pixels, places: Integers) -> tuple[Floats, Floats]:

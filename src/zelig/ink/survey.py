@@ -1,4 +1,4 @@
-"""A first look at a page: which way round its tones are, where the sheet is, how large the marks."""
+"""A first look at a page: whether it is a negative, where the sheet is, how large the marks."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from zelig.arrays import Floats, Integers, Mask, Pixels
+from zelig.arrays import Booleans, Floats, Integers, Mask, Pixels
 from zelig.ink.frames import Frame, densest_part, filled, marked_points
 from zelig.ink.ink import PITCH
 from zelig.ink.kinds import Kind
@@ -25,6 +25,7 @@ _LARGEST_AREA = 30e6
 
 _FAINT_INK = 45
 _FEW_LETTERS = 15
+_RUNS_A_LETTER = 3.5
 _SMALLEST_MARK = 8
 _FAINTEST_CORE = 0.4
 
@@ -47,18 +48,12 @@ class Strokes:
 
 
 def trace_strokes(survey: Survey, writing: Writing, areas: Sequence[Floats]) -> Strokes | None:
-    marks = writing.marks
-    rules = _rules_among_writing(marks)
-    angle = writing.angle
-    if rules is not None:
+    """None if, seen in detail, the writing turns out to be noise or stains."""
+    marks, angle = writing.marks, writing.angle
+    if (rules := _rules_among_writing(marks)) is not None:
         angle = rule_angle(survey.frame.points_from(marks.frame, rules), writing.pitch, angle)
     frame = survey.frame.turned(angle).zoomed(PITCH / writing.pitch)
-    cells = marked_points(marks.cells(Kind.HANDWRITING))
-    hull = cv2.convexHull(cells).reshape(-1, 2)
-    frame = frame.around(frame.points_from(marks.frame, hull), PITCH * (1 if rules is None else 4))
-    frame = densest_part(
-        frame, frame.points_from(marks.frame, cells[:: len(cells) // 2000 + 1]), _LARGEST_AREA
-    )
+    frame = _around_writing(frame, marks, PITCH * (1 if rules is None else 4))
 
     dark = darkness(_smoothed(survey, frame), 1.6 * PITCH)
     noise = noise_and_ink(dark)[0]
@@ -75,24 +70,40 @@ def trace_strokes(survey: Survey, writing: Writing, areas: Sequence[Floats]) -> 
 
     mask = above(strength, EDGE)
     places = np.flatnonzero(mask.view(bool))
-    if len(places) < PITCH:
-        return None
     kept = _belong(mask, places, dark, ink, coarse.sampled_from(marks.frame, marks.handwriting))
     strength.ravel()[places[~kept]] = mask.ravel()[places[~kept]] = 0
     places = places[kept]
-    if len(places) < PITCH:
-        return None
-    letters = np.count_nonzero(np.diff(places) > 1) / (3.5 * PITCH)
+    letters = np.count_nonzero(np.diff(places) > 1) / (_RUNS_A_LETTER * PITCH)
     inked = len(places) / frame.zoom_from(survey.frame) ** 2 / survey.frame.area
-    if letters < _FEW_LETTERS and inked > 3 * survey.inked:
-        return None  # Stains or rules, which look like strokes only from afar.
+    # Stains and rules look like a few strokes only from afar, where they cover far more.
+    if len(places) < PITCH or (letters < _FEW_LETTERS and inked > 3 * survey.inked):
+        return None
     sample = _points(places[np.linspace(0, len(places) - 1, 3000).astype(int)], frame)
-    starts = np.flatnonzero(np.diff(places // frame.width, prepend=-1))
-    ends = _points(places[np.concatenate([starts, starts - 1])], frame)
-    outline = cv2.convexHull(ends).reshape(-1, 2)
     return Strokes(
-        frame, strength, mask, sample, outline, writing.angle - angle, writing.angle, letters
+        frame,
+        strength,
+        mask,
+        sample,
+        _hull(places, frame),
+        writing.angle - angle,
+        writing.angle,
+        letters,
     )
+
+
+def _around_writing(frame: Frame, marks: Marks, margin: int) -> Frame:
+    cells = marked_points(marks.cells(Kind.HANDWRITING))
+    hull = cv2.convexHull(cells).reshape(-1, 2)
+    frame = frame.around(frame.points_from(marks.frame, hull), margin)
+    sample = frame.points_from(marks.frame, cells[:: len(cells) // 2000 + 1])
+    return densest_part(frame, sample, _LARGEST_AREA)
+
+
+def _hull(places: Integers, frame: Frame) -> Floats:
+    """Only the first and last place of each row can lie on it."""
+    firsts = np.flatnonzero(np.diff(places // frame.width, prepend=-1))
+    ends = _points(places[np.concatenate([firsts, firsts - 1])], frame)
+    return cv2.convexHull(ends).reshape(-1, 2)
 
 
 def _points(places: Integers, frame: Frame) -> Integers:
@@ -121,13 +132,15 @@ def _smoothed(survey: Survey, frame: Frame) -> Pixels:
     return cv2.GaussianBlur(survey.grey_in(frame), (size, size), spread)
 
 
-def _belong(mask: Mask, places: Integers, dark: Pixels, ink: float, handwriting: Pixels) -> Floats:
+def _belong(
+    mask: Mask, places: Integers, dark: Pixels, ink: float, handwriting: Pixels
+) -> Booleans:
     """Which of the mask's set `places` are handwriting, given its chances at a quarter the size.
 
     A connected mark stays or goes whole, unless it is partly writing and partly something else.
     """
     count, labels = cv2.connectedComponents(mask)
-    names = labels.ravel()[places]
+    names = labels.ravel()[places].astype(np.intp)
     rows, columns = np.divmod(places.astype(np.int32), np.int32(mask.shape[1]))
     height, width = handwriting.shape
     chances = handwriting.ravel()[

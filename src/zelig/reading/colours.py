@@ -53,6 +53,8 @@ def _samples(image: Image.Image, mode: str) -> NDArray[Any]:
     """The image as an array. Strips stay in the cache, and spare further whole copies."""
     if not image.width or not image.height:
         raise UnreadableError("the image has no pixels")
+    if image.mode == mode == "L":
+        return np.asarray(image)
     if image.mode == "LAB":
         image = image.convert(mode)  # Its colour transform is too slow to build for each strip.
     first = np.asarray(image.crop((0, 0, image.width, 1)).convert(mode))

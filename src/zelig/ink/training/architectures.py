@@ -18,7 +18,7 @@ def _block(
 
 
 class MarksNetwork(nn.Module):
-    """A small U-Net (Ronneberger, Fischer and Brox, 2015): darkness to logits of each cell's kind."""
+    """A small U-Net (Ronneberger, Fischer and Brox, 2015): darkness to each cell's logits."""
 
     def __init__(self) -> None:
         super().__init__()

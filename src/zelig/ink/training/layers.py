@@ -44,7 +44,8 @@ def cut(
     shear = np.array([[1, slant, 0], [0, np.exp(stretch), 0], [0, 0, 1]])
     frame = Frame(shear, 1, 1).turned(degrees).zoomed(pitch / LAYER_PITCH)
     page = Frame.of_page(next(iter(layer.parts.values())))
-    frame = frame.cropped(*(frame.points_from(page, centre[None])[0] - side / 2), side, side)
+    x, y = frame.points_from(page, centre[None])[0] - side / 2
+    frame = frame.cropped(x, y, side, side)
     return {kind: frame.picture_from(page, part) for kind, part in layer.parts.items()}
 
 

@@ -27,11 +27,14 @@ _PRINTED = (
 _WRITTEN = {
     "latin": (
         LATIN,
-        "dkg.ttf Breip.ttf BecauseWe*.otf Rufscript*.ttf Humor-Sans.ttf SteveHand.ttf ComicNeue-Light.otf",
+        "dkg.ttf Breip.ttf BecauseWe*.otf Rufscript*.ttf Humor-Sans.ttf SteveHand.ttf "
+        "ComicNeue-Light.otf",
     ),
     "arabic": (
         ARABIC,
-        "ae_Dimnah.ttf ae_Khalid.ttf ae_Graph.ttf ae_Hor.ttf ae_Nagham.ttf ae_Tholoth.ttf ae_AlHor.ttf ae_Cortoba.ttf ae_Sindbad.ttf Amiri-Regular.ttf Scheherazade-Regular.ttf nazli.ttf homa.ttf KacstFarsi.ttf KacstPen.ttf",
+        "ae_Dimnah.ttf ae_Khalid.ttf ae_Graph.ttf ae_Hor.ttf ae_Nagham.ttf ae_Tholoth.ttf"
+        " ae_AlHor.ttf ae_Cortoba.ttf ae_Sindbad.ttf Amiri-Regular.ttf "
+        "Scheherazade-Regular.ttf nazli.ttf homa.ttf KacstFarsi.ttf KacstPen.ttf",
     ),
     "hebrew": (
         HEBREW,
@@ -131,7 +134,8 @@ def _scattered(
 
 
 def _bent(sheet: Pixels, random: np.random.Generator) -> Pixels:
-    y, x = np.indices(sheet.shape, dtype=np.float32)
+    places: Floats = np.indices(sheet.shape, dtype=np.float32)
+    y, x = places
     for size, amount in ((11, random.uniform(0.5, 1.4)), (28, random.uniform(1, 3)), (250, 6)):
         x += amount * clouds(sheet.shape, size, random)
         y += amount * clouds(sheet.shape, size, random)
@@ -149,4 +153,4 @@ def _centre_lines(mask: Mask) -> Mask:
     lines = mask // 255
     for needed in passes * 4:
         lines &= cv2.LUT(cv2.filter2D(lines, -1, weights), (~simple | needed).astype(np.uint8))
-    return lines * 255
+    return np.asarray(lines * 255)

@@ -40,7 +40,8 @@ class Material:
 
     def hand(self, shares: Sequence[float], random: np.random.Generator) -> Layer:
         groups = (self.plain, self.archival, self.latin, self.arabic, self.hebrew)
-        return _any(groups[random.choice(len(groups), p=shares)], random)
+        layer: Layer = _any(groups[random.choice(len(groups), p=shares)], random)
+        return layer
 
 
 def marks_scene(material: Material, random: np.random.Generator) -> tuple[Pixels, Integers, Floats]:
@@ -81,7 +82,7 @@ class _Scene:
         self, material: Material, pitch: float, degrees: float, random: np.random.Generator
     ):
         self.material, self.pitch, self.degrees, self.random = material, pitch, degrees, random
-        self.light = np.full((_DRAWN, _DRAWN), 255, np.uint8)
+        self.light: Pixels = np.full((_DRAWN, _DRAWN), 255, np.uint8)
         self.present: dict[Kind, Pixels] = {}
         self.ground = np.zeros((SIDE, SIDE), np.uint8)
 
@@ -177,7 +178,7 @@ class _Scene:
 
     def _add(self, kind: Kind, dark: Pixels, strength: float, core: float = 200) -> None:
         self.light = cv2.multiply(
-            self.light, ~cv2.convertScaleAbs(dark, alpha=strength), scale=1 / 255
+            self.light, 255 - cv2.convertScaleAbs(dark, alpha=strength), scale=1 / 255
         )
         self.present[kind] = above(dark, 0.3 * core) | self.present.get(kind, 0)
 
@@ -188,7 +189,7 @@ class _Scene:
 def _photographed(sheet: Pixels, ground: Pixels, random: np.random.Generator) -> Pixels:
     if ground.any():
         sheet = np.where(ground, table(sheet.shape, random), sheet)
-    grey = sheet * np.float32(random.uniform(0.7, 1))
+    grey: Floats = sheet * np.float32(random.uniform(0.7, 1))
     if random.random() < 0.12:
         band = clutter.beyond_an_edge(SIDE, _tilt(random), random)
         grey *= 1 - band * np.float32(random.uniform(0.05, 0.4) / 255)
@@ -214,4 +215,4 @@ def _tilt(random: np.random.Generator) -> float:
 
 
 def _any(choices: Sequence[Any] | Floats, random: np.random.Generator) -> Any:
-    return choices[random.integers(len(choices))]
+    return choices[int(random.integers(len(choices)))]
