@@ -63,14 +63,8 @@ def identify_by_style(
     writers = [page.writer or "" for page in near.pages]
     letters = np.array([page.letters for page in near.pages])
     found = shortlist(query.vector, query.letters, near.vectors, writers, letters)
-    reference = load_population(population)
-    probabilities = reference.probabilities(
-        found.scores,
-        found.plain_score,
-        reference.standing(query.vector, query.letters, query.encoder),
-        reference.standing(found.best_vector, found.best_letters, query.encoder),
-        max(writer_count, len(found.writers)),
-    )
+    count = max(writer_count, len(found.writers))
+    probabilities = load_population(population).probabilities(found, count, query.encoder)
     ranked = map(Candidate, found.writers[:top], found.scores.tolist(), probabilities.tolist())
     match = found.writers[0] if probabilities[0] > MATCH_PROBABILITY else None
     return Identification(**place_of(query), match=match, candidates=tuple(ranked))

@@ -1,7 +1,7 @@
 """Fitting a population's calibration on samples whose writers are known."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
 
 import numpy as np
@@ -141,9 +141,9 @@ def _trial(
     query, letters = samples.vectors[asked], samples.letters[asked]
     names = gallery.writers.astype(str).tolist()
     found = shortlist(query, letters, gallery.vectors, names, gallery.letters)
-    best = crowd.standing(found.best_vector, np.asarray(found.best_letters))
-    scores = np.resize(found.scores, _CANDIDATES)
-    terms = candidate_terms(scores, found.plain_score, crowd.standing(query, letters), best, size)
+    sides = [crowd.standing(one, np.asarray(amount)) for one, amount in (found.query, found.best)]
+    found = replace(found, scores=np.resize(found.scores, _CANDIDATES))
+    terms = candidate_terms(found, sides[0], sides[1], size)
     offsets = np.where(np.arange(_CANDIDATES) < size, -np.log10(size), -np.inf)
     top, truth = found.writers[:_CANDIDATES], str(samples.writers[asked])
     return terms, offsets, top.index(truth) if truth in top else -1

@@ -12,17 +12,24 @@ from zelig.style.vectors import unit
 
 MATCH_PROBABILITY = 0.5
 
+# Too strong to rank by, as it brings out the pen too, but it tells a stranger best.
+_FIRM_DAMPING = 3
+
 
 @dataclass(frozen=True, eq=False)
 class Shortlist:
-    """Writers, best first, and what the best one's pages come to together."""
+    """Writers, best first."""
 
     writers: list[str]
     scores: Floats
-    best_vector: Floats
-    best_letters: float
+    query: tuple[Floats, float]
+    """Its vector and letters."""
+    best: tuple[Floats, float]
+    """Those of the best writer's pages together."""
     plain_score: float
     """The best writer's, undamped."""
+    firm_score: float
+    """The best writer's, with what the rivals share damped firmly."""
 
 
 def shortlist(
@@ -33,7 +40,10 @@ def shortlist(
     own = [row for row, writer in enumerate(writers) if writer == names[0]]
     vector, total = pooled(vectors[own], page_letters[own])
     plain_score = max(float(vector @ query), float((vectors[own] @ query).max()))
-    return Shortlist(list(names), np.array(scores), vector, total, plain_score)
+    firm = dict(rank_writers(query, letters, vectors, writers, _FIRM_DAMPING))[names[0]]
+    return Shortlist(
+        list(names), np.array(scores), (query, letters), (vector, total), plain_score, firm
+    )
 
 
 def pooled(vectors: Floats, letters: Floats) -> tuple[Floats, float]:

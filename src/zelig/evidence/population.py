@@ -14,6 +14,7 @@ from safetensors.numpy import save_file
 from zelig.arrays import Floats
 from zelig.errors import ModelError
 from zelig.evidence.crowd import Crowd, Standing, usual_standing
+from zelig.evidence.identification import Shortlist
 from zelig.evidence.performance import Performance, amount_class
 from zelig.evidence.regression import shares
 from zelig.evidence.terms import candidate_terms, pair_terms
@@ -66,11 +67,10 @@ class Population:
         ratios = np.clip(self.unbounded_ratios(scores, questioned, known), lower, upper)
         return np.where(questioned.foreign | known.foreign, np.nan, ratios)
 
-    def probabilities(
-        self, scores: Floats, plain_score: float, questioned: Standing, best: Standing, writers: int
-    ) -> Floats:
+    def probabilities(self, found: Shortlist, writers: int, encoder: str) -> Floats:
         """For the best of a gallery's `writers`, if a stranger is as likely as all of them."""
-        terms = candidate_terms(scores, plain_score, questioned, best, writers)
+        asked, best = (self.standing(*side, encoder) for side in (found.query, found.best))
+        terms = candidate_terms(found, asked, best, writers)
         return shares(terms @ self.candidate_weights - np.log10(writers))
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -4,10 +4,11 @@ import numpy as np
 
 from zelig.arrays import Floats
 from zelig.evidence.crowd import Standing, strangeness
+from zelig.evidence.identification import Shortlist
 from zelig.style.ranking import RIVALS
 
 PAIR_TERMS = 5
-CANDIDATE_TERMS = 10
+CANDIDATE_TERMS = 11
 
 # A script shows in less writing than a hand does.
 _SIGNAL_FOR_HALF_SCRIPT = 0.3
@@ -26,16 +27,21 @@ def pair_terms(scores: Floats, questioned: Standing, known: Standing) -> Floats:
     return np.stack(np.broadcast_arrays(*terms), axis=-1)
 
 
-def candidate_terms(
-    scores: Floats, plain_score: float, questioned: Standing, best: Standing, writers: int
-) -> Floats:
-    """(candidates, CANDIDATE_TERMS), for the damped `scores` of a gallery's best writers.
+def candidate_terms(found: Shortlist, questioned: Standing, best: Standing, writers: int) -> Floats:
+    """(candidates, CANDIDATE_TERMS), for the best of a gallery's `writers`.
 
     Only the scores differ between candidates, so probabilities fall in the order of the ranking.
-    `plain_score` is the undamped score of the best. The more rivals, the less the crowd is needed.
+    The more rivals, the less the crowd is needed.
     """
-    pair = pair_terms(scores, questioned, best)
+    pair = pair_terms(found.scores, questioned, best)
     _, _, _, common, script = pair[0]
     rivals = np.log10(min(writers, RIVALS))
-    rest = [plain_score, rivals, rivals * plain_score, rivals * common, rivals * script]
-    return np.hstack([pair, np.tile(rest, (len(scores), 1))])
+    rest = [
+        found.plain_score,
+        found.firm_score,
+        rivals,
+        rivals * found.plain_score,
+        rivals * common,
+        rivals * script,
+    ]
+    return np.hstack([pair, np.tile(rest, (len(pair), 1))])

@@ -11,11 +11,11 @@ RIVALS = 128
 """How many of the nearest writers say what is common, and so counts for little."""
 
 # In a short sample, the rare traits that damping brings out are mostly noise.
-_LETTERS_FOR_HALF_DAMPING = 60
+_LETTERS_FOR_HALF_DAMPING = 15
 
 
 def rank_writers(
-    query: Floats, letters: float, vectors: Floats, writers: Sequence[str]
+    query: Floats, letters: float, vectors: Floats, writers: Sequence[str], damping: float = 0.25
 ) -> list[tuple[str, float]]:
     """Writers and their scores, best first, given their pages' `vectors`.
 
@@ -29,7 +29,7 @@ def rank_writers(
     starts = np.cumsum(pages) - pages
     templates = unit(np.add.reduceat(vectors[np.argsort(owners, kind="stable")], starts))
     rivals = templates[np.argsort(-(templates @ query), kind="stable")[:RIVALS]]
-    strength = letters / (letters + _LETTERS_FOR_HALF_DAMPING)
+    strength = damping * letters / (letters + _LETTERS_FOR_HALF_DAMPING)
     several = pages[owners] > 1
     cosines = _damped_cosines(query, np.vstack([templates, vectors[several]]), rivals, strength)
     scores = cosines[: len(templates)]
