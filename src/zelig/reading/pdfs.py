@@ -24,6 +24,7 @@ _LEAST_SCAN_SHARE = 0.1
 # PDFium rounds an image's edges outward, and would then resample it to one pixel more.
 _INSET = 0.05
 
+_DAMAGED = "the PDF is truncated or damaged; copy or scan it again"
 _PDFIUM_LOCK = threading.Lock()
 
 
@@ -52,7 +53,9 @@ def _opened(file: BinaryIO) -> Iterator[pdfium.PdfDocument]:
             raise UnreadableError(
                 "the PDF is encrypted; open it with its password and save a copy without one"
             ) from error
-        raise UnreadableError("the PDF is truncated or damaged; copy or scan it again") from error
+        raise UnreadableError(_DAMAGED) from error
+    except UnicodeDecodeError as error:  # From a garbled name inside the file.
+        raise UnreadableError(_DAMAGED) from error
 
 
 def _draw(page: pdfium.PdfPage) -> tuple[Pixels, float | None]:
