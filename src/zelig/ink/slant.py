@@ -20,10 +20,13 @@ def slant_scores(line: Line) -> Floats:
     """For each of ANGLES, how much the line's strokes pile up when seen along it.
 
     Scores of several lines add. Only the middles of short runs count, so that neither the pen's
-    width nor a flat stroke has a say. The piles are cubed, so that long stems have the most.
+    width, nor a flat stroke, nor an upstroke that has merged with its stem has a say.
     """
     runs = line.runs
-    chosen = np.flatnonzero((runs.y & (_ROW_STEP - 1) == 0) & (runs.length < PITCH))
+    chosen = np.flatnonzero(runs.y % _ROW_STEP == 0)
+    lengths = runs.length[chosen]
+    usual = np.searchsorted(np.bincount(lengths).cumsum(), len(lengths) / 2)
+    chosen = chosen[lengths < min(1.25 * usual, PITCH)]
     y = (runs.y[chosen] - line.top).astype(np.float32)
     # Without dithering, upright would win unfairly: there every middle falls on a whole pixel.
     x = (runs.x[chosen] - line.left).astype(np.float32) + np.modf(y * np.float32(0.618))[0]
@@ -33,12 +36,12 @@ def slant_scores(line: Line) -> Floats:
     places += bins * np.arange(len(ANGLES), dtype=np.int32)[:, None]
     piles = np.bincount(places.ravel(), minlength=bins * len(ANGLES)).astype(np.float32)
     piles = cv2.GaussianBlur(piles.reshape(len(ANGLES), bins), (3, 1), 0)
-    return np.asarray(np.einsum("ij,ij->i", piles * piles, piles), dtype=float)
+    return np.asarray(np.einsum("ij,ij->i", piles, piles), dtype=float)
 
 
 def slant_of(scores: Floats) -> float:
     """Degrees from the horizontal, where 90 is upright: the middle of the scores' peak."""
-    excess = np.maximum(scores - (0.7 * scores.max() + 0.3 * scores.min()), 0)
+    excess = np.maximum(scores - (0.82 * scores.max() + 0.18 * scores.min()), 0)
     return float(ANGLES @ excess / total) if (total := excess.sum()) else 90.0
 
 
