@@ -88,8 +88,9 @@ def iter_examine(
     if len(failures) < len(known_pages):
         writing = case.known_writing(known_pages)
         for page in pages:
-            failed = isinstance(page, Failed)
-            yield page.row if failed else case.examine([page], known_pages, writing)
+            yield (
+                page.row if isinstance(page, Failed) else case.examine([page], known_pages, writing)
+            )
 
 
 def iter_examine_pairs(
@@ -102,21 +103,17 @@ def iter_examine_pairs(
     extras = [f"{side}_{name}" for side in _SIDES for name in ("page", "region", "dpi")]
     rows = read_table(table, _SIDES, extras)
     case = _Case(options)
-    cells = [[source_of(row, side, f"{side}_") for side in _SIDES] for row in rows]
-    pairs = [[case.sources(_files_of(cell), side) for cell, side in zip(pair, _SIDES, strict=True)]
-             for pair in cells]  # fmt: skip
+    cells = [{side: source_of(row, side, f"{side}_") for side in _SIDES} for row in rows]
+    pairs = [[case.sources(_files_of(row[side]), side) for side in _SIDES] for row in cells]
     sources = list(dict.fromkeys(chain.from_iterable(chain.from_iterable(pairs))))
     pages = {sources[index]: list(own) for index, own in case.read(sources)}
-    for cell, pair in zip(cells, pairs, strict=True):
+    for row, pair in zip(cells, pairs, strict=True):
         asked, known = ([page for source in side for page in pages[source]] for side in pair)
+        paths = row["questioned"].path, row["known"].path
         try:
-            yield case.examine(
-                asked, known, case.known_writing(known), (cell[0].path, cell[1].path)
-            )
+            yield case.examine(asked, known, case.known_writing(known), paths)
         except PageError as error:
-            yield PairFailure(
-                cell[0].path, cell[0].page or 1, str(error), cell[0].path, cell[1].path
-            )
+            yield PairFailure(paths[0], row["questioned"].page or 1, str(error), *paths)
 
 
 class _Case:

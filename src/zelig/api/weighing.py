@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from zelig.api.copies import is_copy, same_sheet, without_copies
 from zelig.api.exhibits import Exhibit
 from zelig.arrays import Floats
 from zelig.evidence.crowd import Standing
@@ -12,11 +13,9 @@ from zelig.evidence.identification import pooled, pooled_without_each
 from zelig.evidence.population import Population
 from zelig.evidence.wording import conclusion
 from zelig.measurements.capitals import capitals_conflict
-from zelig.reading.page import Region
 
-# Two pages by one writer stay below this, even with the same text.
-_COPY_SCORE = 0.975
 _DISAGREEING_LOG10_LR = -1
+_LEFT_OUT = "is the same page as the questioned one, and was left out of the known writing."
 _OWN_POPULATION = "fit a population of such writing with `zelig train calibration`"
 
 
@@ -35,31 +34,30 @@ class KnownWriting:
 
     def __init__(self, pages: Sequence[Exhibit], population: Population, encoder: str) -> None:
         self._population, self._encoder = population, encoder
-        self._pages, notes = _without_copies(pages)
+        self._pages, notes = without_copies(pages)
         self._notes = [*notes, *self._disagreements()]
 
     def weigh(self, questioned: Sequence[Exhibit]) -> Weight:
-        questioned, notes = _without_copies(questioned)
-        copies = [page for page in self._pages if any(_is_copy(page, q) for q in questioned)]
+        questioned, notes = without_copies(questioned)
+        copies = [page for page in self._pages if any(is_copy(page, q) for q in questioned)]
         known = [page for page in self._pages if page not in copies] or copies
         (vector, asked), (known_vector, other) = self._side(questioned), self._side(known)
         score = np.clip(vector @ known_vector, -1, 1)
         notes += self._notes
+        reason: str | None
         if known is copies:
             reason = "the same page is on both sides, and says nothing about its own writer"
         else:
-            notes += [f"{page.name} is the same page as the questioned one, and was left out of "
-                      "the known writing." for page in copies]  # fmt: skip
-            reason = self._obstacle(asked, other) or capitals_conflict(
-                [page.case for page in questioned], [page.case for page in known]
-            )
+            notes += [f"{page.name} {_LEFT_OUT}" for page in copies]
+            cases = [[page.case for page in side] for side in (questioned, known)]
+            reason = capitals_conflict(*cases) or self._obstacle(asked, other)
         if reason:
             return Weight(float(score), None, f"No ratio: {reason}.", (*notes,), (*known,))
         ratio = round(float(self._population.log10_ratios(score, asked, other)), 2) + 0.0
         performance = self._population.performance(float(asked.letters), float(other.letters))
         if performance and ratio in performance.bounds:
             notes.append("The ratio is at the bound that the calibration data can support.")
-        if any(_same_sheet(page, one) for page in known for one in questioned):
+        if any(same_sheet(page, one) for page in known for one in questioned):
             notes.append(
                 "Both sides come from one sheet. The ratio was calibrated on different sheets, "
                 "and a shared pen can raise it."
@@ -105,38 +103,3 @@ class KnownWriting:
 
 def _arrays(pages: Sequence[Exhibit]) -> tuple[Floats, Floats]:
     return np.array([page.vector for page in pages]), np.array([page.letters for page in pages])
-
-
-def _without_copies(pages: Sequence[Exhibit]) -> tuple[list[Exhibit], list[str]]:
-    """A page that is given twice is not twice the writing."""
-    vectors, _ = _arrays(pages)
-    firsts = [
-        int(np.argmax(vectors[: row + 1] @ one > _COPY_SCORE)) for row, one in enumerate(vectors)
-    ]
-    kept = [page for row, page in enumerate(pages) if firsts[row] == row]
-    notes = [
-        f"{page.name} is the same page as {pages[firsts[row]].name}, and counts once."
-        for row, page in enumerate(pages)
-        if firsts[row] != row
-    ]
-    return kept, notes
-
-
-def _is_copy(one: Exhibit, other: Exhibit) -> bool:
-    if _same_sheet(one, other):
-        return _overlap(one.source.region, other.source.region)
-    return bool(one.vector @ other.vector > _COPY_SCORE)
-
-
-def _same_sheet(one: Exhibit, other: Exhibit) -> bool:
-    return one.page == other.page and one.sha256 is not None and one.sha256 == other.sha256
-
-
-def _overlap(one: Region | None, other: Region | None) -> bool:
-    """By more than a careless drag would give. No region means the whole page."""
-    if one is None or other is None:
-        return True
-    width = min(one.right, other.right) - max(one.x, other.x)
-    height = min(one.bottom, other.bottom) - max(one.y, other.y)
-    smaller = min(one.width * one.height, other.width * other.height)
-    return max(width, 0) * max(height, 0) > smaller / 4

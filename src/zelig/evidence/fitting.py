@@ -18,10 +18,13 @@ from zelig.metrics.ratios import supported_bounds
 
 _DIFFERENT_PAGE_PAIRS = 60_000
 _DIFFERENT_PART_PAIRS = 4000
+_SHORT_KNOWN_WEIGHT = 0.2
 _FEWEST_PAIRS = 10
 _FOLDS = 4
 _GALLERY_SIZES = (1, 2, 4, 10, 25, 60, 150)
 _QUERIES_PER_SIZE = 240
+_PAGES_ENROLLED = (1, 1, 3)
+_ANY_PART_SHARE = 0.7
 _CANDIDATES = 5
 _SPREAD_FROM_NOTHING, _SPREAD_FROM_BASE = 30.0, 2.0
 
@@ -54,7 +57,7 @@ def fit_population(
     parts = [part for samples in collections for part in _pairs_of(samples, crowd)]
     pairs = _Pairs(*map(np.concatenate, zip(*(vars(p).values() for p in parts), strict=True)))
 
-    def fitted(rows: Booleans | slice) -> Floats:
+    def fitted(rows: Integers | slice) -> Floats:
         terms, right = pairs.terms[rows, None], pairs.same[rows] - 1
         choices = Choices(terms, np.zeros((len(terms), 1)), right, pairs.counts[rows])
         return fit_weights(choices, pair_prior, spread)
@@ -62,7 +65,8 @@ def fit_population(
     unseen = np.empty(len(pairs.same))
     for folds in combinations_with_replacement(range(_FOLDS), 2):
         tested = (pairs.folds == folds).all(axis=1)
-        unseen[tested] = pairs.terms[tested] @ fitted(~np.isin(pairs.folds, folds).any(axis=1))
+        others = np.flatnonzero(~np.isin(pairs.folds, folds).any(axis=1))
+        unseen[tested] = pairs.terms[tested] @ fitted(others)
     trials = zip(*(t for samples in collections for t in _trials(samples, crowd)), strict=True)
     return Population(
         description,
@@ -75,7 +79,7 @@ def fit_population(
 
 
 def _pairs_of(samples: Collection, crowd: Crowd) -> Iterator[_Pairs]:
-    """Each kind of pair weighs alike, and so do true and false ones, and each writer."""
+    """True and false pairs weigh alike, and so does each writer."""
     standing = crowd.standing(samples.vectors, samples.letters)
     kinds = list(combinations_with_replacement(np.unique(samples.units).tolist(), 2))
     for known_unit, unit in kinds:
@@ -91,7 +95,7 @@ def _pairs_of(samples: Collection, crowd: Crowd) -> Iterator[_Pairs]:
         yield _Pairs(
             pair_terms(pairs.scores, asked, known),
             pairs.same,
-            counts * (1 if known_unit == 0 else 0.2),
+            counts * (1 if known_unit == 0 else _SHORT_KNOWN_WEIGHT),
             np.sort(writers % _FOLDS, axis=1),
             amount_class(asked.letters, known.letters),
             np.full(len(writers), unit == 0),
@@ -115,21 +119,21 @@ def _performances(pairs: _Pairs, ratios: Floats) -> Iterator[Performance | None]
 def _trials(samples: Collection, crowd: Crowd) -> Iterator[tuple[Floats, Floats, int, float]]:
     """Queries of galleries of every size, each once with its writer enrolled and once without."""
     rng = np.random.default_rng(0)
-    pages = {w: np.flatnonzero((samples.writers == w) & (samples.units == 0))
-             for w in np.unique(samples.writers[samples.units == 0]).tolist()}  # fmt: skip
+    whole = np.flatnonzero(samples.units == 0)
+    owners = samples.writers[whole]
+    pages = {writer: whole[owners == writer] for writer in np.unique(owners).tolist()}
     askers = [writer for writer, own in pages.items() if len(own) > 1]
     sizes = {min(size, len(pages) - 1) for size in _GALLERY_SIZES} if askers else ()
     count = min(_QUERIES_PER_SIZE, 3 * len(askers))
     for size in sorted(sizes):
         for writer in rng.choice(askers, count).tolist():
             own = np.flatnonzero(samples.writers == writer)
-            asked = rng.choice(own if rng.random() < 0.7 else pages[writer])
-            most = rng.choice([1, 1, 3])
+            asked = rng.choice(own if rng.random() < _ANY_PART_SHARE else pages[writer])
+            elsewhere = samples.sheets != samples.sheets[asked]
+            most = rng.choice(_PAGES_ENROLLED)
             others = rng.choice([w for w in pages if w != writer], size, replace=False).tolist()
             for enrolled in (others, [writer, *others[1:]]):
-                usable = (
-                    pages[w][samples.sheets[pages[w]] != samples.sheets[asked]] for w in enrolled
-                )
+                usable = (pages[w][elsewhere[pages[w]]] for w in enrolled)
                 rows = np.concatenate([rng.permutation(one)[:most] for one in usable])
                 trial = _trial(samples, asked, samples[rows], size, crowd)
                 yield *trial, len(askers) / count

@@ -10,7 +10,8 @@ from zelig.evidence.crowd import signal
 from zelig.style.ranking import rank_writers
 from zelig.style.vectors import unit
 
-MATCH_PROBABILITY = 0.5
+MATCH_PROBABILITY = 2 / 3
+"""A wrong name is taken to cost twice as much as none."""
 
 # Too strong to rank by, as it brings out the pen too, but it tells a stranger best.
 _FIRM_DAMPING = 3

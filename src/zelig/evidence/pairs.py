@@ -41,15 +41,11 @@ def make_pairs(
 ) -> Pairs:
     """The same-writer pairs from different sheets, and at most `most_different` others."""
     rng = np.random.default_rng(seed)
-    asked, known = (
-        np.flatnonzero(samples.units == unit),
-        np.flatnonzero(samples.units == known_unit),
-    )
-    same = [
-        _crossed(asked[samples.writers[asked] == w], known[samples.writers[known] == w],
-                 _MOST_SAME_PAIRS_EACH, rng)
-        for w in np.unique(samples.writers[asked])
-    ]  # fmt: skip
+    asked, known = (np.flatnonzero(samples.units == kind) for kind in (unit, known_unit))
+    same = []
+    for writer in np.unique(samples.writers[asked]):
+        own, own_known = (rows[samples.writers[rows] == writer] for rows in (asked, known))
+        same.append(_crossed(own, own_known, _MOST_SAME_PAIRS_EACH, rng))
     drawn = _crossed(asked, known, most_different * (1 + (unit == known_unit)), rng)
     one, other = np.hstack([*same, drawn[:, np.not_equal(*samples.writers[drawn])]])
     kept = (samples.sheets[one] != samples.sheets[other]) & ((unit != known_unit) | (one > other))

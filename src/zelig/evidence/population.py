@@ -41,7 +41,7 @@ class Population:
     def identity(self) -> str:
         digest = hashlib.sha256(repr(self.performances).encode())
         for tensor in self._tensors().values():
-            digest.update(tensor)
+            digest.update(tensor.data)
         return f"population-{_FORMAT}-{digest.hexdigest()[:12]}"
 
     @property

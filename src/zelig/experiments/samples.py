@@ -72,8 +72,10 @@ def encode_dataset(
     work = partial(_encode_page, sample_of, tuple(units), iam, whole_forms)
     samples = []
     for sheet, outcome in enumerate(map_pages(work, sources, **options)):
-        failed = isinstance(outcome, Failed)
-        found = [Sample(unit="pages", error=str(outcome.error))] if failed else outcome.value
+        if isinstance(outcome, Failed):
+            found = [Sample(unit="pages", error=str(outcome.error))]
+        else:
+            found = outcome.value
         writer, path = outcome.source.writer or "", outcome.source.path
         samples += [
             replace(sample, writer=writer, path=path, page=outcome.page, sheet=sheet)
@@ -132,7 +134,7 @@ def writing_parts(ink: Ink) -> tuple[list[Mask], list[Mask]]:
 
 
 def on_paper(mask: Mask) -> Pixels:
-    return 255 - np.pad(mask, PITCH // 2)
+    return np.invert(np.pad(mask, PITCH // 2))
 
 
 @cache

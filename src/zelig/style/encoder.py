@@ -49,7 +49,7 @@ class Encoder:
         """A name that changes whenever the vectors would."""
         digest = hashlib.sha256()
         for tensor in (*self._small_tensors().values(), self.projection):
-            digest.update(np.ascontiguousarray(tensor))
+            digest.update(np.ascontiguousarray(tensor).data)
         return f"style-{_METHOD}-{digest.hexdigest()[:12]}"
 
     def encode(self, ink: Ink) -> Floats:

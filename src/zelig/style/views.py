@@ -50,7 +50,7 @@ def invent_relative(number: int, rng: np.random.Generator) -> Floats:
     if number == 0:
         return np.eye(2)
     reshaping = np.array([[1, rng.uniform(-0.4, 0.4)], [0, np.exp(rng.uniform(-0.3, 0.3))]])
-    return reshaping @ np.diag(_MIRRORS[number % len(_MIRRORS)])
+    return np.asarray(reshaping @ np.diag(_MIRRORS[number % len(_MIRRORS)]))
 
 
 def wobble(rng: np.random.Generator, degrees: float, size: float) -> Floats:
