@@ -31,10 +31,11 @@ def test_real_capitals(real_data):
     assert capitals_conflict(capitals, ordinary)
 
 
-def test_a_few_small_letters_and_mixed_known_pages_are_no_conflict():
+def test_a_few_small_letters_mixed_pages_and_doubtful_ones_are_no_conflict():
     capitals, ordinary = LetterCase(0.95, 200), LetterCase(0.05, 200)
     assert capitals_conflict([LetterCase(0.8, 3)], [ordinary]) is None
     assert capitals_conflict([capitals], [capitals, ordinary]) is None
+    assert capitals_conflict([LetterCase(0.7, 200)], [LetterCase(0.4, 200)]) is None
 
 
 @pytest.mark.parametrize("shape", [(1, 1), (1, 900), (900, 2), (60, 60)])

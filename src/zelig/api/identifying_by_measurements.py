@@ -94,7 +94,8 @@ def _identification(
 def _measured_pages(
     database: Database, named: bool, options: WorkerOptions
 ) -> Iterator[tuple[StoredPage, MeasuredPage]]:
-    pages, tables = [], {}
+    pages: list[StoredPage] = []
+    tables: dict[int, LineTable] = {}
     for group in page_groups(database, None, named):
         pages += group
         with database.reading() as connection:

@@ -150,7 +150,7 @@ def _bent(dark: Pixels, size: float, amount: float, random: np.random.Generator)
 
 def _window(strips: Strips, random: np.random.Generator) -> Pixels:
     """Part of one strip, at another size and slant and with another pen."""
-    strip = strips[random.integers(len(strips))]
+    strip = strips[int(random.integers(len(strips)))]
     wide, tall = np.exp(random.normal(0, (0.18, 0.1)))
     shape = np.array([[wide, random.normal(0, 0.2)], [random.normal(0, 0.015), tall]])
     middle = random.uniform(WIDTH / 2, strip.shape[1] - WIDTH / 2), random.normal(HEIGHT / 2, 1)

@@ -63,8 +63,8 @@ def reproduce(corpora: Corpora, draws: int = 10, progress: Progress | None = Non
         *(("ablation", corpus, _ablated, Setting(MANY)) for corpus in main),
         *(("paired", corpus, _main_methods, Setting(MANY)) for corpus in paired),
         *(
-            ("learning_curves", corpus, _main_methods, Setting(*setting))
-            for corpus, *setting in product(main, (MANY, FEW), TRAINING_LINES, splits)
+            ("learning_curves", corpus, _main_methods, Setting(writers, lines, split))
+            for corpus, writers, lines, split in product(main, (MANY, FEW), TRAINING_LINES, splits)
         ),
     ]
     tables: dict[str, list[Accuracy]] = {"paired": []}

@@ -19,7 +19,9 @@ _STRIP_PITCH = 6
 _MIDDLE_HALF_ROWS = 7
 _MOST_LINES = 12
 _MOST_WINDOWS = 24
-_CAPITALS, _LOWER_CASE = 0.62, 0.45
+_CAPITALS = 0.62
+# A script with one case, such as Hebrew, scores near a half on both sides.
+_CLEAR_DIFFERENCE = 0.48
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ def capitals_conflict(questioned: Sequence[LetterCase], known: Sequence[LetterCa
     for one, other in (("questioned", "known"), ("known", "questioned")):
         # A few small letters, as in "was", look like capitals: nothing tall stands beside them.
         doubt = 1 / (1 + sum(page.letters for page in sides[one]))
-        if _share(sides[one]) >= _CAPITALS + doubt and _share(sides[other]) <= _LOWER_CASE:
+        if _share(sides[one]) >= max(_CAPITALS + doubt, _share(sides[other]) + _CLEAR_DIFFERENCE):
             return (
                 f"the {one} writing is in block capitals and most of the {other} is not, so their "
                 "differences cannot exclude a writer; get known writing of the same kind"

@@ -114,7 +114,7 @@ def _pieces(axes: "Axes", shown: MeasuredLine) -> None:
     _, labels, stats, _ = cv2.connectedComponentsWithStats(shown.line.mask)
     colour = 1 + np.argsort(np.argsort(stats[:, cv2.CC_STAT_LEFT])) % 4
     colour[0] = 0
-    _paint(axes, shown, colour[labels], ["#ffffff", _BLUE, _RUST, _GREEN, _PURPLE])
+    _paint(axes, shown, colour[labels.astype(int)], ["#ffffff", _BLUE, _RUST, _GREEN, _PURPLE])
 
 
 def _strokes_and_loops(axes: "Axes", shown: MeasuredLine) -> None:
