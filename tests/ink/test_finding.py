@@ -92,6 +92,11 @@ def test_type_repeats_its_shapes_and_a_hand_does_not(notice, clean_ink):
     assert not is_typeset(clean_ink.mask)
 
 
+def test_neat_capitals_are_not_print():
+    page = write(make_writer(1), 5, capitals=True).pixels
+    assert_same_strokes(find_ink(page), page, 0.99)
+
+
 def test_a_stamp_and_a_scanner_border_are_left_out(writing):
     page = cv2.copyMakeBorder(writing.pixels, 60, 450, 60, 0, cv2.BORDER_REPLICATE)
     marked, (x, y) = page.copy(), (900, len(page) - 220)

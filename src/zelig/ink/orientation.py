@@ -12,7 +12,7 @@ _LOOKS = (6, 20, 64, 192)
 """How many patches are read, until the answer is clear."""
 
 _FEWEST_LETTERS = 15
-_HEAD_START = 0.4
+_HEAD_START = 0.55
 _DOUBT = 3.0
 
 

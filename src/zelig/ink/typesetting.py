@@ -9,8 +9,8 @@ from zelig.ink.ink import PITCH
 _SIDE = 24
 _FEWEST_SHAPES = 30
 _MOST_SHAPES = 400
-_ALIKE = 0.9
-_TWINS_IN_TYPE = 0.3
+_ALIKE = 0.95
+_TWINS_IN_TYPE = 0.25
 
 
 def is_typeset(mask: Mask) -> bool:
