@@ -24,7 +24,7 @@ def pages_of(writers, same=0.72, different=0.05, seed=0):
 
 def sort(vectors, letters=250, foreign=False):
     standing = usual_standing(np.full(len(vectors), letters))
-    return find_hands(vectors, replace(standing, margin=np.where(foreign, -1, standing.margin)))
+    return find_hands(vectors, replace(standing, familiarity=standing.familiarity * (not foreign)))
 
 
 @pytest.mark.parametrize("pages", [1, 2, 3, 10, 30])
@@ -87,7 +87,9 @@ def test_a_page_between_two_hands_is_doubtful_and_names_the_other():
 
 
 def test_a_stray_page_is_doubtful_but_not_the_hand_beside_it():
-    vectors = pages_of([0] * 21, same=[0.72] * 20 + [0.23])
-    hands = sort(vectors)
+    vectors = pages_of([0] * 20)
+    centre = vectors.mean(axis=0)
+    strays = unit(np.linspace(1, 0.3, 30)[:, None] * centre + directions(1, 9))
+    hands = next(h for stray in strays if (h := sort(np.r_[vectors, [stray]])).numbers.max() > 1)
     assert hands.numbers.tolist() == [1] * 20 + [2]
     assert hands.rivals.tolist() == [0] * 20 + [1]

@@ -22,6 +22,8 @@ _RIVALS = 8
 _MOST_ROUNDS = 6
 _SETTLED_SHARE = 0.005
 _PAGES_AT_ONCE = 1024
+# Longer pages of one writer score no higher with each other.
+_LETTERS_THAT_HELP = 300
 
 
 @dataclass(frozen=True)
@@ -30,27 +32,26 @@ class Rule:
 
     crowd_hands: int = 4
     """How many of the nearest other hands make the crowd."""
-    least_crowd: float = 0.2
-    foreign_crowd: float = 0.54
-    """All writers of a script that the encoder never saw look alike to it."""
-    most_rise: float = 0.3
-    """How far a collection can raise the crowd above the first guess."""
-    step: float = 0.4
-    """The share of the way from the crowd's score to 1, for a long text."""
-    letters_for_half_step: float = 100
-    """Little writing scores low, even with its own hand."""
-    doubt: float = 0.04
-    """A score this near to the bar could as well have fallen on its other side."""
+    typical_crowd: float = 0.7
+    """The first guess at it, as a share of the page's score with its nearest reference writers."""
+    foreign_crowd: float = 0.5
+    """The first guess in a script that the encoder never saw, whose writers all look alike."""
+    step: float = 0.56
+    """How far the bar is from the crowd, as a share of the way to 1, for endless writing."""
+    letters_for_half_step: float = 140
+    """Little writing scores low even with its own hand, so its step is shorter."""
+    doubt: float = 0.35
+    """A score within this share of the step from the bar could as well be on its other side."""
 
     def first_crowd(self, standing: Standing) -> Floats:
-        familiar = np.full(len(standing.letters), self.least_crowd)
-        return np.asarray(
-            familiar + (self.foreign_crowd - familiar) * strangeness(standing, standing)
-        )
+        familiar = self.typical_crowd * standing.typicality
+        strange = strangeness(standing, standing)
+        return np.asarray((1 - strange) * familiar + strange * self.foreign_crowd)
 
-    def bars(self, crowd: Floats, letters: Floats) -> Floats:
+    def steps(self, crowd: Floats, letters: Floats) -> Floats:
+        letters = np.minimum(letters, _LETTERS_THAT_HELP)
         step = self.step * letters / (letters + self.letters_for_half_step)
-        return np.asarray(crowd + step * (1 - crowd))
+        return np.asarray(step * (1 - crowd))
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,13 +97,14 @@ def _sort(
     crowd = first_crowd = rule.first_crowd(standing)
     earlier = None
     for done in range(1, _MOST_ROUNDS + 1):
-        sorting = _Sorting.of(vectors, rule.bars(crowd, standing.letters), graph)
+        steps = rule.steps(crowd, standing.letters)
+        sorting = _Sorting.of(vectors, crowd + steps, graph)
         if earlier and sorting.share_moved(earlier) <= _SETTLED_SHARE:
             break
-        earlier, crowd = sorting, sorting.crowd(first_crowd, rule)
+        earlier, crowd = sorting, sorting.crowd(first_crowd, rule.crowd_hands)
         if progress:
             progress(done, _MOST_ROUNDS)
-    return sorting.hands, *sorting.doubts(rule.doubt)
+    return sorting.hands, *sorting.doubts(rule.doubt * steps)
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +128,7 @@ class _Sorting:
         while not settled:
             means = _mean_vectors(vectors, hands)
             graph = nearest_neighbours(means, _RIVALS)
-            joined = link(means, np.bincount(hands), _hand_bars(bars, hands), graph)
+            joined = link(means, np.bincount(hands), _hand_means(bars, hands), graph)
             hands, rivals = joined[hands], joined[graph.neighbours[hands]]
             settled = joined.max() + 1 >= (1 - _SETTLED_SHARE) * len(joined)
         near, means = np.column_stack([hands, rivals]), _mean_vectors(vectors, hands)
@@ -141,32 +143,32 @@ class _Sorting:
     def share_moved(self, earlier: "_Sorting") -> float:
         return float(np.mean(_first_pages(self.hands) != _first_pages(earlier.hands)))
 
-    def crowd(self, first_crowd: Floats, rule: Rule) -> Floats:
-        nearest = np.sort(self.rival_scores, axis=1)[:, -rule.crowd_hands :]
-        if not nearest.size:
-            return first_crowd
+    def crowd(self, first_crowd: Floats, count: int) -> Floats:
+        """The mean score with `count` other hands. The first guess stands in for missing ones."""
+        nearest = np.sort(self.rival_scores, axis=1)[:, -count:]
+        rise = np.maximum(nearest - first_crowd[:, None], 0).sum(axis=1) / count
         # A few small hands around a large one may be its own odd pages. Taken for a crowd, they
         # would raise its bar, split more off, and so break it up.
-        trust = np.minimum(1, self.hands.max() / np.bincount(self.hands)[self.hands])
-        rise = np.clip(nearest.mean(axis=1) - first_crowd, 0, rule.most_rise)
+        sizes = np.bincount(self.hands)
+        trust = np.minimum(sizes[self.rivals[:, :count]].sum(axis=1) / sizes[self.hands], 1)
         return np.asarray(first_crowd + trust * rise)
 
-    def doubts(self, doubt: float) -> tuple[Booleans, Integers]:
+    def doubts(self, doubt: Floats) -> tuple[Booleans, Integers]:
         """Which pages are doubtful, and the hand that each nearly joined, or -1."""
-        hand_bars, pages = _hand_bars(self.bars, self.hands), len(self.hands)
+        hand_bars, pages = _hand_means(self.bars, self.hands), len(self.hands)
         own_margins = self.own_scores - (self.bars + hand_bars[self.hands]) / 2
         margins = self.rival_scores - (self.bars[:, None] + hand_bars[self.rivals]) / 2
         # A stray page beside a large hand is in doubt, but not that hand's many sure pages.
         sizes = np.bincount(self.hands)
         smaller = sizes[self.rivals] < sizes[self.hands, None]
-        margins[smaller & (margins < own_margins[:, None] - doubt)] = -np.inf
-        best = np.column_stack([np.full(pages, -doubt), margins]).argmax(axis=1)
+        margins[smaller & (margins < (own_margins - doubt)[:, None])] = -np.inf
+        best = np.column_stack([-doubt, margins]).argmax(axis=1)
         rivals = np.column_stack([np.full(pages, -1), self.rivals])[np.arange(pages), best]
         return (own_margins < doubt) | (rivals >= 0), rivals
 
 
-def _hand_bars(bars: Floats, hands: Integers) -> Floats:
-    return np.asarray(np.bincount(hands, bars) / np.bincount(hands))
+def _hand_means(values: Floats, hands: Integers) -> Floats:
+    return np.asarray(np.bincount(hands, values) / np.bincount(hands))
 
 
 def _first_pages(hands: Integers) -> Integers:
