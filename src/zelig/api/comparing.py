@@ -85,12 +85,14 @@ def iter_examine(
     known_pages, pages = case.read_sides(questioned, known)
     failures = [page.row for page in known_pages if isinstance(page, Failed)]
     yield from failures
-    if len(failures) < len(known_pages):
-        writing = case.known_writing(known_pages)
-        for page in pages:
-            yield (
-                page.row if isinstance(page, Failed) else case.examine([page], known_pages, writing)
-            )
+    writing = case.known_writing(known_pages) if len(failures) < len(known_pages) else None
+    for page in pages:
+        if isinstance(page, Failed):
+            yield page.row
+        elif writing:
+            yield case.examine([page], known_pages, writing)
+        else:
+            yield Failure(page.source.path, page.page, "no known page could be used; give others")
 
 
 def iter_examine_pairs(

@@ -7,7 +7,7 @@ import numpy as np
 
 from zelig.arrays import Floats
 from zelig.evidence.crowd import signal
-from zelig.style.ranking import rank_writers
+from zelig.style.ranking import Contest
 from zelig.style.vectors import unit
 
 MATCH_PROBABILITY = 2 / 3
@@ -37,14 +37,12 @@ def shortlist(
     query: Floats, letters: float, vectors: Floats, writers: Sequence[str], page_letters: Floats
 ) -> Shortlist:
     """`vectors`, `writers` and `page_letters` have a row for each of the gallery's pages."""
-    names, scores = zip(*rank_writers(query, letters, vectors, writers), strict=True)
-    own = [row for row, writer in enumerate(writers) if writer == names[0]]
-    vector, total = pooled(vectors[own], page_letters[own])
-    plain_score = max(float(vector @ query), float((vectors[own] @ query).max()))
-    firm = dict(rank_writers(query, letters, vectors, writers, _FIRM_DAMPING))[names[0]]
-    return Shortlist(
-        list(names), np.array(scores), (query, letters), (vector, total), plain_score, firm
-    )
+    contest = Contest(query, letters, vectors, writers)
+    names, scores = zip(*contest.ranking(), strict=True)
+    own = contest.pages[names[0]]
+    best = pooled(vectors[own], page_letters[own])
+    plain, firm = (contest.score(names[0], damping) for damping in (0, _FIRM_DAMPING))
+    return Shortlist(list(names), np.array(scores), (query, letters), best, plain, firm)
 
 
 def pooled(vectors: Floats, letters: Floats) -> tuple[Floats, float]:
