@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from zelig.api.outputs import OutputGuard
 from zelig.cli.options import Batch
 from zelig.cli.output import OptionGroup, Output, ProgressBar, note
 from zelig.cli.trait_options import (
@@ -25,7 +26,6 @@ from zelig.demographics.splits import FEWEST_GROUPS, SplitBy
 from zelig.errors import UsageError
 from zelig.experiments.trait_data import TraitSet, cached_corpus
 from zelig.experiments.trait_training import train_shape_model
-from zelig.files import check_writable
 
 _CHECKS_AN_EPOCH = 2
 _FEWEST_CLIPS_BETWEEN_CHECKS = 256
@@ -110,15 +110,11 @@ def train_traits(
     on one data set. The same command carries on a run that was stopped.
     """
     choices.check()
-    check_writable(out)
     sets = read_sets(datasets, lines, strokes, per_writer)
-    inputs = [*datasets, *(Path(one, "labels.csv") for one in datasets), choices.transfer]
-    inputs += [source.path for data in sets for source in data.sources]
-    for written in (out, Path(f"{out}.checkpoint")):
-        if written.exists() and any(
-            Path(one).resolve() == written.resolve() for one in inputs if one
-        ):
-            raise UsageError(f"{written} is one of the inputs; give --out another name")
+    named = [Path(one, "labels.csv") if Path(one).is_dir() else one for one in datasets]
+    guard = OutputGuard(named, choices.transfer or [], *(data.sources for data in sets))
+    guard.check(out)
+    guard.check(f"{out}.checkpoint")
     if choices != NetworkOptions():
         _train_network(sets, trait, choices, seed, out, batch, output)
         return

@@ -80,9 +80,9 @@ def cross_validate(
     answers: list[_Answer] = []
     for fold in np.unique(fold_of):
         progress(fold, folds)
-        tested = [images[row] for row in np.flatnonzero(fold_of == fold)]
+        tested = [images[row] for row in np.flatnonzero(fold_of == fold).tolist()]
         names = {image.label.writer for image in tested} if by_writer else set()
-        training = [[images[row] for row in np.flatnonzero(fold_of != fold)]]
+        training = [[images[row] for row in np.flatnonzero(fold_of != fold).tolist()]]
         training += [[one for one in s if one.label.writer not in names] for s in samples[1:]]
         model = fit_samples(training, traits)
         answers += _answers(model, tested, are_lines)

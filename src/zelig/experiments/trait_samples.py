@@ -20,7 +20,7 @@ from zelig.ink.lines import find_lines
 from zelig.reading.page import Page
 from zelig.style.script import script_views
 
-_MOST_LINES = 6
+_MOST_LINES = 3
 _MOST_PASSAGES_OF_A_PAGE = 3
 
 _Parts = tuple[Floats, float]
@@ -46,7 +46,7 @@ def describe_set(
 ) -> list[Sample]:
     """`reader` is called in each worker.
 
-    `smaller` adds up to six lines of each page, and one clip of each line. `passages` is about
+    `smaller` adds up to three lines of each page, and one clip of each line. `passages` is about
     how many to take from the whole set for the script check.
     """
     share = min(passages / len(data.sources), _MOST_PASSAGES_OF_A_PAGE)
