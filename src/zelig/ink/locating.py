@@ -62,7 +62,8 @@ def _look(
     writing = _measured(survey, marks, cells, pitch)
     if not again:
         return marks, writing
-    if not 0.65 < writing.pitch / pitch < 2:
+    # From the distance that suits large handwriting, print beside it would be too small to tell.
+    if not 0.65 < writing.pitch / pitch < (3 if marks.has_print else 2):
         better = _look(survey, writing.pitch, areas, angle, again - 1)
         return better if better[1] or writing.pitch < pitch else (marks, writing)
     if marks.has_print and abs(writing.angle - angle) > _LEVEL:

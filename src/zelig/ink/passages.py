@@ -13,6 +13,7 @@ from zelig.ink.survey import Survey
 CELLS_A_LETTER = 14
 _A_WORD = (21, 21)
 _A_PHRASE = (45, 45)
+_A_PARAGRAPH = (75, 75)
 _TALLEST_LINE = 36
 _LARGEST_WORD = 70
 
@@ -23,11 +24,11 @@ def weigh_handwriting(chances: Floats, marked: Mask, *, vouched: bool) -> Pixels
     """From 0 to 255, how surely a stroke in each cell is handwriting, once its neighbours have had
     their say. The marks are `vouched` for where a layout file says that they are the text."""
     paper, hand, printed, figure, rule = chances * (marked > 0)
-    around = cv2.blur(printed, _A_WORD) / (cv2.blur(hand + printed, _A_WORD) + np.float32(1e-4))
     has_print = _has_print(hand, printed)
+    reach = _A_PARAGRAPH if has_print else _A_WORD
+    around = cv2.blur(printed, reach) / (cv2.blur(hand + printed, reach) + np.float32(1e-4))
     # Print is plain to the network, so doubt means a neat hand, above all on a page without print.
-    neat = printed * ((around < 0.35) & (printed < 0.9) if has_print else around < 0.96)
-    sure = (hand if has_print else hand + neat) > _SURE
+    neat = printed * ((around < 0.45) & (printed < 0.98) if has_print else around < 0.96)
     hand, printed = hand + neat, printed - neat
     # Stamps and flourishes come with later notes by others, so there the doubtful goes too.
     figures = np.count_nonzero(figure > 0.6) / (hand.sum() + 1)
@@ -37,7 +38,7 @@ def weigh_handwriting(chances: Floats, marked: Mask, *, vouched: bool) -> Pixels
     for_it, in_all = (part + 0.3 * cv2.blur(part, (3, 3)) for part in (hand, hand + others))
     weights = cv2.convertScaleAbs((for_it + 0.005) / (in_all + 0.01), alpha=255)
     likely = above(weights, 127) & marked
-    passages = _passages(likely, sure, printed > 0.5, max(clutter, has_print))
+    passages = _passages(likely, hand > _SURE, printed > 0.5, max(clutter, has_print))
     # Dots and accents lie a little way off, and so do short words on a clean page.
     return cv2.bitwise_and(weights, cv2.dilate(passages, box(int(17 - 10 * clutter) | 1)))
 
@@ -70,7 +71,7 @@ def _has_print(hand: Floats, printed: Floats) -> bool:
     cells = np.count_nonzero(likely)
     if np.count_nonzero(printed > 0.97) > 0.25 * cells:
         return True
-    if not 0 < cells < np.count_nonzero(hand > _SURE):
+    if not 0 < cells < 3 * np.count_nonzero(hand > _SURE):
         return False
     own, other = (
         cv2.blur(part.astype(np.float32), _A_PHRASE)[likely] for part in (likely, hand > 0.5)
