@@ -54,7 +54,7 @@ def is_cutting(chances: Floats, marked: Mask, survey: Survey) -> bool:
         return False
     cells = np.count_nonzero(marked)
     _, hand, printed, _, rule = chances[:, marked > 0].sum(axis=1)
-    least = 0.03 if cells < 20 * CELLS_A_LETTER else 0.25
+    least = 0.03 if cells < 20 * CELLS_A_LETTER else 0.08
     return bool(hand > least * max(hand + printed, cells / 2) and rule < 0.7 * cells)
 
 
