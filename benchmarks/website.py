@@ -73,17 +73,18 @@ def _beside_python(client, gallery, question, kind, inputs):
 
 def _under_load(visitor, server, pages, known):
     """A row for each period. Meanwhile one more visitor keeps asking for the home page."""
+    # One pool, with a connection for each: making 20 at once would stall this process's visitor.
+    crowd = httpx.Client(base_url=visitor.base_url, timeout=None, trust_env=False)
     statuses, end = [], time.monotonic() + _LOAD_SECONDS
 
     def keep_asking(number):
         work = zip(cycle((*QUESTIONS, "enroll")), cycle([*pages[number:], *pages[:number]]))
-        with httpx.Client(base_url=visitor.base_url, timeout=None, trust_env=False) as client:
-            for question, path in islice(work, number, None):
-                if time.monotonic() > end:
-                    return
-                statuses.append(_ask(client, question, path, known).status_code)
+        for question, path in islice(work, number, None):
+            if time.monotonic() > end:
+                return
+            statuses.append(_ask(crowd, question, path, known).status_code)
 
-    with ThreadPoolExecutor(_CLIENTS) as threads:
+    with crowd, ThreadPoolExecutor(_CLIENTS) as threads:
         clients = threads.map(keep_asking, range(_CLIENTS))
         counted = 0
         for period in range(1, _PERIODS + 1):
