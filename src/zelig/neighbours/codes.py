@@ -17,6 +17,7 @@ _BITS_PER_PART = 4
 _TRAINING_VECTORS = 2048
 _TRAINING_ROUNDS = 10
 _VECTORS_PER_STEP = 4096
+_LEAST_SPREAD = 0.001
 
 
 def library() -> str:
@@ -29,14 +30,16 @@ def library() -> str:
 class Codes:
     """An approximate index of some vectors, by dot product."""
 
-    def __init__(self, ids: Integers, order: Integers) -> None:
+    def __init__(self, ids: Integers, spreads: Floats) -> None:
+        """Each dimension is coded as finely as it counts in a score, which its spread tells."""
         import faiss
 
         self.ids = ids
-        self._order = order
-        part = math.ceil(len(order) / _PARTS)
-        self._padding = -len(order) % part
-        width = len(order) + self._padding
+        self._spreads = spreads
+        self._order = _dealt_out(spreads)
+        part = math.ceil(len(spreads) / _PARTS)
+        self._padding = -len(spreads) % part
+        width = len(spreads) + self._padding
         self._index: Any = faiss.IndexPQFastScan(
             width, width // part, _BITS_PER_PART, faiss.METRIC_INNER_PRODUCT
         )
@@ -44,17 +47,18 @@ class Codes:
     @classmethod
     def of(cls, ids: Integers, vectors: Floats) -> Self:
         sample = vectors[:: max(1, len(vectors) // _TRAINING_VECTORS)]
-        codes = cls(ids, _dealt_out(sample.var(axis=0)))
+        codes = cls(ids, sample.std(axis=0) + _LEAST_SPREAD)
         codes._index.pq.cp.niter = _TRAINING_ROUNDS
-        codes._index.train(codes._arranged(sample))
+        codes._index.train(codes._arranged(sample * codes._spreads))
         for start in range(0, len(vectors), _VECTORS_PER_STEP):
-            codes._index.add(codes._arranged(vectors[start : start + _VECTORS_PER_STEP]))
+            step = vectors[start : start + _VECTORS_PER_STEP]
+            codes._index.add(codes._arranged(step * codes._spreads))
         return codes
 
     def nearest(self, query: Floats, count: int) -> tuple[Integers, Floats]:
         """The ids of the `count` highest estimates of the score, and those estimates."""
         (scores,), (rows,) = self._index.search(
-            self._arranged(query[None]), min(count, len(self.ids))
+            self._arranged(query[None] / self._spreads), min(count, len(self.ids))
         )
         return self.ids[rows[rows >= 0]], scores[rows >= 0]
 
@@ -65,7 +69,7 @@ class Codes:
         return safetensors.numpy.save(
             {
                 "ids": self.ids,
-                "order": self._order,
+                "spreads": self._spreads,
                 "centroids": faiss.vector_to_array(self._index.pq.centroids),
                 "codes": faiss.AlignedTable_to_array(self._index.codes),
             }
@@ -78,7 +82,7 @@ class Codes:
 
         try:
             arrays = safetensors.numpy.load(data)
-            codes = cls(arrays["ids"].ravel(), np.arange(dimensions)[arrays["order"]])
+            codes = cls(arrays["ids"].ravel(), arrays["spreads"].reshape(dimensions))
             index, count = codes._index, len(codes.ids)
             index.ntotal, index.ntotal2 = count, math.ceil(count / index.bbs) * index.bbs
             index.codes.resize(index.ntotal2 * index.M2 * _BITS_PER_PART // 8)
@@ -88,19 +92,19 @@ class Codes:
         except (safetensors.SafetensorError, LookupError, ValueError, AssertionError):
             return None
         index.is_trained = True
-        return codes if count and codes._order.shape == (dimensions,) else None
+        return codes if count and (codes._spreads > 0).all() else None
 
     def _arranged(self, vectors: Floats) -> Floats:
         arranged = vectors.take(self._order, axis=1)
         return np.pad(arranged, ((0, 0), (0, self._padding))) if self._padding else arranged
 
 
-def _dealt_out(variances: Floats) -> Integers:
+def _dealt_out(spreads: Floats) -> Integers:
     """An order of the dimensions that gives each part one of the most telling.
 
     A style vector's first dimensions carry most of the score. Side by side they would share a few
     parts' bits; dealt out, each has nearly a whole part's.
     """
-    parts = math.ceil(len(variances) / math.ceil(len(variances) / _PARTS))
-    part_of_rank = np.arange(len(variances)) % parts
-    return np.argsort(-variances)[np.argsort(part_of_rank, kind="stable")]
+    parts = math.ceil(len(spreads) / math.ceil(len(spreads) / _PARTS))
+    part_of_rank = np.arange(len(spreads)) % parts
+    return np.argsort(-spreads, kind="stable")[np.argsort(part_of_rank, kind="stable")]

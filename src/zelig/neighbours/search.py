@@ -79,7 +79,9 @@ def _shortlist(coded: Sequence[Codes], query: Floats, count: int) -> tuple[Integ
     each = max(2 * count, _SHORTLIST_PER_BLOCK, _SHORTLIST // len(coded))
     with ThreadPoolExecutor(min(len(coded), count_cores())) as threads:
         found = list(threads.map(lambda codes: codes.nearest(query, each), coded))
-    return _best(found, max(_SHORTLIST, 4 * count))
+    ids, estimates = map(np.concatenate, zip(*found, strict=True))
+    best = np.argsort(-estimates)[: max(_SHORTLIST, 4 * count)]
+    return ids[best], estimates[best]
 
 
 def _best(found: Sequence[tuple[Integers, Floats]], count: int) -> tuple[Integers, Floats]:

@@ -17,6 +17,7 @@ from zelig.errors import GalleryError
 from zelig.store.schema import APPLICATION_ID, FORMAT, STATEMENTS
 
 _PATIENCE_SECONDS = 1800
+_SETTINGS = ("foreign_keys = ON", "secure_delete = ON", "page_size = 16384", "cache_size = -16000")
 _REMEDIES = {
     sqlite3.SQLITE_FULL: "the disk is full; free some space and run the same command again",
     sqlite3.SQLITE_IOERR: "the disk failed or is full; check it and run the same command again",
@@ -99,7 +100,7 @@ class Database:
             check_same_thread=False,
         )
         try:
-            for setting in ("foreign_keys = ON", "secure_delete = ON", "page_size = 16384"):
+            for setting in _SETTINGS:
                 _patiently(connection, f"PRAGMA {setting}")
             with _transaction(connection, "EXCLUSIVE" if create and self._empty() else "DEFERRED"):
                 if not self._empty():
