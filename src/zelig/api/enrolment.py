@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
 from sqlite3 import Connection
-from typing import Literal
+from typing import Any, Literal
 
 import cv2
 
@@ -99,7 +99,7 @@ def _recall(database: Database, task: Task, digest: str | None) -> _Outcome | No
         seen = read_sighting(connection, PageKey(digest, task.page, task.source.region))
     if seen is None:
         return None
-    known = vars(task) | {"page_count": seen.page_count}
+    known: dict[str, Any] = vars(task) | {"page_count": seen.page_count}
     if seen.page_id is not None:
         return Done(**known, value=None)
     if seen.blank_under == _settings(task.source):

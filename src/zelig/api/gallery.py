@@ -244,9 +244,13 @@ class Gallery:
     def _queries(
         self, inputs: Inputs | None, options: BatchOptions
     ) -> Iterable[Embedding | Failure]:
-        if inputs is None:
-            return (query for _, query in self.iter_embeddings(named=False, **options))
+        check_options(options)
         encoder = encoder_of(self._database, self._encoder, options)
+        if inputs is None:
+            pages = stored_embeddings(
+                self._database, encoder.identity, False, options.get("progress")
+            )
+            return (query for _, query in pages)
         return iter_embed(inputs, encoder=encoder.file, **options)
 
     def _count_writers(self) -> int:

@@ -111,7 +111,8 @@ def _votes(vote: int) -> Integers:
     reach = np.arange(-2 * _TANGENT_REACH, 2 * _TANGENT_REACH + 1)
     angle = np.arctan2(reach[:, None], reach[None, :]).reshape(-1, 1) / (2 * np.pi) * _DIRECTIONS
     away = np.abs((angle - np.arange(_DIRECTIONS) + 4) % _DIRECTIONS - 4)
-    return np.round(np.maximum(1 - away, 0) * vote).astype(np.uint8).view(np.uint64).ravel()
+    shares: Integers = np.round(np.maximum(1 - away, 0) * vote).astype(np.uint8)
+    return shares.view(np.uint64).ravel()
 
 
 def _direction_grid(columns: Integers, rows: Integers, votes: Integers, chosen: Integers) -> Floats:
