@@ -1,6 +1,6 @@
 """Line detection against IAM's XML and the wills' ALTO, and the count of words against IAM's.
 
-    python benchmarks/lines_and_words.py ../shared/data
+    python -m benchmarks.lines_and_words ../shared/data
 
 A found line and a true one match when they share more than half of the ink that either holds.
 A true line whose ink the clean-up dropped is a miss, and a line found in a stamp is a false one.

@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 
 from zelig.arrays import Floats, Integers
 from zelig.experiments.zelig_corpora import Sheet
-from zelig.measurements.estimator import ZeligNB
+from zelig.measurements.bayes import fit_writers
 from zelig.measurements.features import ADDED, PAPER, LineTable, columns
 from zelig.measurements.units import for_bayes, line_weights
 from zelig.style.vectors import unit
@@ -30,11 +30,11 @@ STYLE = "style encoder"
 def evidence(known: Sequence[Sheet], queries: Sequence[Sheet]) -> Floats:
     """(queries, writers, features). Features add, so one fit serves any choice of them."""
     values, writers, weights = _lines(known)
-    fitted = ZeligNB().fit(values, writers, weights)
+    fitted = fit_writers(values, writers, weights)
     found = np.zeros((len(queries), len(known), values.shape[1]))
     for row, query in zip(found, queries, strict=True):
         lines = for_bayes(query.table.values), line_weights(query.table.letters)
-        row[fitted.classes_] = fitted.model_.evidence(*lines)
+        row[: len(fitted.means)] = fitted.evidence(*lines)
     return found
 
 
