@@ -17,6 +17,7 @@ from zelig.ink.survey import Survey
 _FINEST_PITCH = 2.5
 _STEP = 2.5
 _LEVEL = 4
+_PLAIN_PRINT = 0.93
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,11 @@ def locate_writing(survey: Survey, areas: Sequence[Floats]) -> tuple[Marks | Non
     if first.has_print:
         # From too far, handwriting passes for print, and from too near, print for handwriting.
         nearer = _measured(survey, first, first.cells(Kind.PRINT), guess).pitch
+        if first.share(Kind.PRINT) < _PLAIN_PRINT:
+            # A broad pen runs strokes together, so that its writing is seen from too far.
+            closer, writing = _look(survey, max(min(nearer, guess / 1.6), _FINEST_PITCH), areas)
+            if writing and writing.marks.share(Kind.HANDWRITING) > 0.6:
+                return closer, writing
     for pitch in (nearer, guess * _STEP):
         if not 0.7 < (pitch := max(pitch, _FINEST_PITCH)) / guess < 1.9:
             marks, writing = _look(survey, pitch, areas)

@@ -41,6 +41,10 @@ class Marks:
         chosen = self.handwriting > 127 if kind == Kind.HANDWRITING else self.chances[kind] > 0.5
         return np.asarray(self.marked * chosen)
 
+    def share(self, kind: Kind) -> float:
+        """How much of all the marks the network gives to this kind."""
+        return float(self.chances[kind][self.marked > 0].mean())
+
     @property
     def has_print(self) -> bool:
         return cv2.countNonZero(self.cells(Kind.PRINT)) > 10 * CELLS_A_LETTER
@@ -50,7 +54,7 @@ class Marks:
         """Whether the network doubted nearly all that was taken as handwriting."""
         written = self.chances[:, self.cells(Kind.HANDWRITING) > 0]
         sure = np.mean(written[Kind.HANDWRITING] > 0.95)
-        return bool(written[Kind.PRINT].mean() > 0.25 and sure < 0.1)
+        return bool(written[Kind.PRINT].mean() > 0.12 and sure < 0.2)
 
     def as_print(self) -> Self:
         """With the handwriting named print after all."""
