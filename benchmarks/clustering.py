@@ -30,7 +30,7 @@ from zelig.style.vectors import unit
 from zelig.synthetic.writers import make_writer, write_page
 
 SETS = ("iam-pages", "arabic", "hebrew", "iam-lines", "synthetic", "csafe", "wills", "copiste")
-MIXED = ("iam-pages", "arabic", "hebrew", "wills")
+MIXED = ("iam-pages", "arabic", "hebrew", "synthetic")
 DRAWS = 20
 
 
@@ -99,6 +99,8 @@ def trials(sets):
         for task, count, draws in ("two writers", 2, 5 * DRAWS), ("twenty writers", 20, DRAWS):
             drawn = (random.choice(everyone, count, replace=False) for _ in range(draws))
             yield task, name, [box.draw(random, names, 1) for names in drawn]
+    if not sets.keys() >= {*MIXED}:
+        return
     parts = [replace(sets[name], writers=np.char.add(name, sets[name].writers)) for name in MIXED]
     columns = zip(*(vars(part).values() for part in parts), strict=True)
     yield "all pages", "mixed scripts", [Box(*map(np.concatenate, columns))]
@@ -158,10 +160,10 @@ def try_settings(sets, sort):
             print(f"{f'{name} {getattr(changed, name)}':30}{figures}", flush=True)
 
 
-def made_up_archive(real, size):
-    """Vectors of made-up writers with 1 to 2,000 pages each, spread like the `real` ones."""
+def made_up_archive(real, size, most_pages):
+    """Vectors of made-up writers, spread like the `real` ones. Most have few pages."""
     random = np.random.default_rng(0)
-    pages = np.minimum(random.zipf(2, size), 2000)
+    pages = np.minimum(random.zipf(2, size), most_pages)
     writers = np.repeat(np.arange(size), pages)[:size]
     mean, spread = real.vectors.mean(axis=0), real.vectors.std(axis=0)
     vectors = np.empty((size, len(mean)), np.float32)
@@ -174,8 +176,8 @@ def made_up_archive(real, size):
     return Box(vectors, random.choice(real.letters, size), writers)
 
 
-def measure_scale(real, size, encoder):
-    box = made_up_archive(real, size)
+def measure_scale(real, size, most_pages, encoder):
+    box = made_up_archive(real, size, most_pages)
     rows = [
         zelig.Embedding(path=str(row), page=1, encoder=encoder, letters=letters, vector=vector)
         for row, (vector, letters) in enumerate(zip(box.vectors, box.letters, strict=True))
@@ -196,7 +198,7 @@ def measure_scale(real, size, encoder):
 
 def run(options, cache):
     cache.mkdir(parents=True, exist_ok=True)
-    names = SETS[:1] if options.vectors else SETS
+    names = SETS[:1] if options.vectors else options.sets
     sets = {name: load(name, options.data, cache, options.encoder) for name in names}
     encoder, population = (
         choose_encoder(options.encoder).identity,
@@ -207,7 +209,7 @@ def run(options, cache):
         return find_hands(box.vectors, population.standing(box.vectors, box.letters, encoder), rule)
 
     if options.vectors:
-        print(measure_scale(sets["iam-pages"], options.vectors, encoder))
+        print(measure_scale(sets["iam-pages"], options.vectors, options.most_pages, encoder))
     elif options.settings:
         try_settings({name: box.half(0) for name, box in sets.items()}, sort)
     else:
@@ -221,10 +223,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=os.environ.get("ZELIG_DATA", "../shared/data"))
     parser.add_argument("--cache", type=Path, help="keeps the vectors of one encoder between runs")
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--encoder", type=Path)
     parser.add_argument("--population", type=Path)
     parser.add_argument("--settings", action="store_true")
     parser.add_argument("--vectors", type=int)
+    parser.add_argument("--most-pages", type=int, default=2000, help="of a made-up writer")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         run(options, options.cache or Path(folder))

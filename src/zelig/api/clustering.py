@@ -119,7 +119,7 @@ def cluster(
             raise UsageError("--unnamed chooses among a gallery's pages; give a gallery")
         else:
             rows = list(_read_pages(inputs, choose_encoder(encoder), options))
-    return _with_hands(rows, reference, options.get("progress"))
+    return _with_hands(rows, reference, None)
 
 
 def cluster_embeddings(
@@ -128,7 +128,7 @@ def cluster_embeddings(
     population: PopulationChoice = None,
     progress: Progress | None = None,
 ) -> list[SortedPage | Failure]:
-    """Like `cluster`, for the rows that `embed` gave."""
+    """Like `cluster`, for the rows that `embed` gave. `progress` counts rounds of sorting."""
     unsorted = [
         row
         if isinstance(row, Failure)

@@ -40,7 +40,7 @@ class Rule:
     """How far the bar is from the crowd, as a share of the way to 1, for endless writing."""
     letters_for_half_step: float = 140
     """Little writing scores low even with its own hand, so its step is shorter."""
-    doubt: float = 0.35
+    doubt: float = 0.25
     """A score within this share of the step from the bar could as well be on its other side."""
 
     def first_crowd(self, standing: Standing) -> Floats:
@@ -104,7 +104,7 @@ def _sort(
         earlier, crowd = sorting, sorting.crowd(first_crowd, rule.crowd_hands)
         if progress:
             progress(done, _MOST_ROUNDS)
-    return sorting.hands, *sorting.doubts(rule.doubt * steps)
+    return sorting.hands, *sorting.doubts(steps, rule)
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,16 +153,19 @@ class _Sorting:
         trust = np.minimum(sizes[self.rivals[:, :count]].sum(axis=1) / sizes[self.hands], 1)
         return np.asarray(first_crowd + trust * rise)
 
-    def doubts(self, doubt: Floats) -> tuple[Booleans, Integers]:
+    def doubts(self, steps: Floats, rule: Rule) -> tuple[Booleans, Integers]:
         """Which pages are doubtful, and the hand that each nearly joined, or -1."""
         hand_bars, pages = _hand_means(self.bars, self.hands), len(self.hands)
+        doubt = rule.doubt * steps
         own_margins = self.own_scores - (self.bars + hand_bars[self.hands]) / 2
         margins = self.rival_scores - (self.bars[:, None] + hand_bars[self.rivals]) / 2
         # A stray page beside a large hand is in doubt, but not that hand's many sure pages.
         sizes = np.bincount(self.hands)
         smaller = sizes[self.rivals] < sizes[self.hands, None]
         margins[smaller & (margins < (own_margins - doubt)[:, None])] = -np.inf
-        best = np.column_stack([-doubt, margins]).argmax(axis=1)
+        # The rival is itself part of the crowd, and so has raised the bar that it missed.
+        reach = doubt + steps / rule.crowd_hands
+        best = np.column_stack([-reach, margins]).argmax(axis=1)
         rivals = np.column_stack([np.full(pages, -1), self.rivals])[np.arange(pages), best]
         return (own_margins < doubt) | (rivals >= 0), rivals
 
