@@ -54,7 +54,7 @@ class Marks:
         """Whether the network doubted nearly all that was taken as handwriting."""
         written = self.chances[:, self.cells(Kind.HANDWRITING) > 0]
         sure = np.mean(written[Kind.HANDWRITING] > 0.95)
-        return bool(written[Kind.PRINT].mean() > 0.12 and sure < 0.2)
+        return bool(written[Kind.PRINT].mean() > 0.25 and sure < 0.1)
 
     def as_print(self) -> Self:
         """With the handwriting named print after all."""
