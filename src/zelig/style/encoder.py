@@ -13,10 +13,17 @@ from safetensors.numpy import load_file, save_file
 from zelig.arrays import Floats, Mask
 from zelig.errors import ModelError
 from zelig.files import written_whole
-from zelig.ink.descriptors import describe_points, describe_strokes, spread_points, trace_edges
+from zelig.ink.descriptors import (
+    Edges,
+    describe_points,
+    describe_strokes,
+    spread_points,
+    trace_edges,
+)
 from zelig.ink.ink import Ink
 from zelig.style.codebook import Codebook
 from zelig.style.sizing import Sizer, zoom_mask
+from zelig.style.thinning import excess_width, thinned
 from zelig.style.vectors import unit
 
 BUNDLED_ENCODER = Path(__file__).parent.parent / "models" / "style.safetensors"
@@ -27,6 +34,8 @@ _METHOD = 1
 # The size of a word or a line stays uncertain, so it is pooled at several.
 _FEW_POINTS = 1500
 _ZOOMS_FOR_FEW_POINTS = (0.89, 1.0, 1.12)
+_POINTS_TO_TELL_THE_PEN = 500
+_THINNED_SHARE_PER_PIXEL = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,17 +66,25 @@ class Encoder:
         return unit((self.pool(ink.mask) - self.mean) @ self.projection)
 
     def pool(self, mask: Mask) -> Floats:
-        """The pooled stroke shapes of a standard-size mask, after correcting that size."""
+        """The pooled stroke shapes of a standard-size mask, after correcting size and pen."""
         edges = trace_edges(mask)
         few = spread_points(edges, _FEW_POINTS)
         zoom = self.sizer.zoom(self.codebook.pool(describe_points(edges, few)), len(few))
-        if len(few) < _FEW_POINTS:
-            views = (zoom_mask(mask, zoom * doubt) for doubt in _ZOOMS_FOR_FEW_POINTS)
-            return self.codebook.pool(
-                np.vstack([describe_strokes(v, MOST_POINTS)[0] for v in views])
-            )
-        many = spread_points(edges, MOST_POINTS, spacing=1)
-        return self.codebook.pool(describe_points(edges, many, zoom))
+        excess = excess_width(mask, edges, zoom) if len(few) >= _POINTS_TO_TELL_THE_PEN else 0.0
+        if not excess:
+            return self._pool_at(mask, edges, zoom)
+        zoom, thin = thinned(mask, edges, zoom)
+        pooled = self._pool_at(mask, edges, zoom)
+        # Thinning brings back the strokes, but makes up shapes where they had run together.
+        share = min(excess * _THINNED_SHARE_PER_PIXEL, 0.5)
+        return pooled + share * (self._pool_at(thin, trace_edges(thin), 1) - pooled)
+
+    def _pool_at(self, mask: Mask, edges: Edges, zoom: float) -> Floats:
+        if len(spread_points(edges, _FEW_POINTS)) == _FEW_POINTS:
+            many = spread_points(edges, MOST_POINTS, spacing=1)
+            return self.codebook.pool(describe_points(edges, many, zoom))
+        views = (zoom_mask(mask, zoom * doubt) for doubt in _ZOOMS_FOR_FEW_POINTS)
+        return self.codebook.pool(np.vstack([describe_strokes(v, MOST_POINTS)[0] for v in views]))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         # One byte a weight costs no accuracy, and loads at once.
