@@ -62,7 +62,7 @@ def _draw_tippett(axes: "Axes", result: PairFigures) -> None:
         axes.ecdf(ratios.round(2), complementary=True, compress=True, label=label, color=colour)
     axes.axvline(0, color=COLOURS[-1], linewidth=0.6)
     axes.set(title="Tippett plot", xlabel="log10 ratio", ylabel="share of pairs above it")
-    axes.legend(frameon=False)
+    axes.legend(frameon=False, loc="center")
 
 
 def _draw_calibration(axes: "Axes", result: PairFigures) -> None:
