@@ -11,7 +11,8 @@ from zelig.metrics.classification import call_figures, equal_class_weights
 
 NO_CALL = -1
 CALL_PROBABILITY = 0.8
-FEWEST_LETTERS = 40
+FEWEST_LETTERS = 80
+"""Calls of "male" on a single long line were right only six times in ten."""
 FEWEST_WRITERS_OF_A_CLASS = 20
 """Fewer cannot show how often a call is right."""
 

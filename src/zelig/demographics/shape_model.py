@@ -9,7 +9,7 @@ from safetensors import safe_open
 from safetensors.numpy import save
 
 from zelig.arrays import Floats
-from zelig.demographics.calibration import FEWEST_LETTERS, Calibration
+from zelig.demographics.calibration import Calibration
 from zelig.demographics.classes import Trait
 from zelig.demographics.heads import Head
 from zelig.demographics.panel import Panel
@@ -20,7 +20,7 @@ from zelig.style.codebook import Codebook
 _FACTS = "zelig.traits.shapes.1"
 # English pages are about 0.18 from the ideal, Arabic 0.6 and Hebrew 0.9. A few lines stray
 # further by chance than a page, so they must come closer to earn a call. One line gets none anyway.
-_LETTERS = (15, FEWEST_LETTERS, 100, 250)
+_LETTERS = (15, 40, 100, 250)
 _MOST_STRANGENESS = (0.45, 0.3, 0.3, 0.38)
 _FADING = 0.15
 
