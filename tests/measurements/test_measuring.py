@@ -107,3 +107,10 @@ def test_placing_in_the_population():
     assert place_features(features, 100)["letter_height"].percentile == 99
     ((name, placing),) = place_features(features, None).items()
     assert (name, placing.value, placing.unit) == ("word_gap", 2, "letter heights")
+
+
+def test_tails_at_one_end_of_a_line_give_no_slope():
+    writing = write(make_writer(1), 0, text="happy young boy came across some more rivers")
+    features = measured(writing.pixels)
+    assert features.descender_depth > 0
+    assert features.descender_slope is None

@@ -134,6 +134,7 @@ def _most_similar(corpus: Corpus) -> Iterator[SimilarWriter]:
     names = list(sheets)
     rows = np.array([sheet.table.page_row() for sheet in sheets.values()])
     values = for_bayes(rows)[:, columns(PAPER)]
+    values = values[:, np.isfinite(values).any(axis=0)]
     standard = np.nan_to_num((values - np.nanmean(values, 0)) / (np.nanstd(values, 0) + 1e-9))
     apart = np.linalg.norm(standard[:, None] - standard, axis=2)
     np.fill_diagonal(apart, np.inf)

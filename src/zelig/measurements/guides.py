@@ -49,10 +49,10 @@ def find_guides(line: Line, outline: Outline) -> Guides:
     upper, lower = _mode(above, reach_up, 0.2 * band), _mode(below, reach_down, 0.2 * band)
     height = upper + lower
     return Guides(
-        _extender(tops, -above, above > upper + 0.45 * height),
+        _extender(tops, -above, above > upper + 0.45 * height, line.width),
         Guide(-upper, _slope(tops[np.abs(above - upper) < 0.35 * height])),
         Guide(lower, _slope(bottoms[np.abs(below - lower) < 0.35 * height])),
-        _extender(bottoms, below, below > lower + 0.5 * height),
+        _extender(bottoms, below, below > lower + 0.5 * height, line.width),
         max(1, np.count_nonzero(below > 0) / _FEET_PER_LETTER),
     )
 
@@ -90,9 +90,13 @@ def _mode(values: Floats, start: float, width: float) -> float:
     return start
 
 
-def _extender(points: Floats, offsets: Floats, chosen: Floats) -> Guide:
-    offsets = offsets[chosen]
-    return Guide(offsets.sum() / len(offsets), _slope(points[chosen])) if len(offsets) else Guide()
+def _extender(points: Floats, offsets: Floats, chosen: Floats, width: int) -> Guide:
+    """Tips differ so much in length that those of only part of a line give no slope."""
+    points, offsets = points[chosen], offsets[chosen]
+    if not len(offsets):
+        return Guide()
+    spans_the_line = np.ptp(points.real) > width / 2
+    return Guide(offsets.sum() / len(offsets), _slope(points) if spans_the_line else np.nan)
 
 
 def _slope(points: Floats) -> float:
