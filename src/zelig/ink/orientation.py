@@ -12,7 +12,7 @@ _LOOKS = (6, 20, 64, 192)
 """How many patches are read, until the answer is clear."""
 
 _FEWEST_LETTERS = 15
-_HEAD_START = 0.55
+_HEAD_START = 0.45
 _DOUBT = 3.0
 
 
@@ -55,4 +55,4 @@ def _scores(patches: Mask) -> Floats:
     """The mean log probability that the patches are turned anticlockwise by 0 to 3 quarters."""
     logits = run_network(ORIENTATION_FILE, patches)
     logs = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
-    return np.asarray(logs.mean(axis=0)[:4])
+    return np.asarray(logs.mean(axis=0))

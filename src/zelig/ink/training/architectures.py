@@ -6,8 +6,6 @@ from torch.nn.functional import interpolate, pixel_shuffle
 
 from zelig.ink.kinds import Kind
 
-POSES = 8
-
 
 def _block(
     inputs: int, outputs: int, stride: int = 1, size: int = 3, dilation: int = 1
@@ -38,7 +36,7 @@ class MarksNetwork(nn.Module):
 
 
 class OrientationNetwork(nn.Module):
-    """A patch of ink to logits of its pose."""
+    """A patch of ink to logits of its quarter turns."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -50,8 +48,8 @@ class OrientationNetwork(nn.Module):
             _block(64, 64),
             _block(64, 96, size=1),
         )
-        self.poses = nn.Linear(96, POSES)
+        self.turns = nn.Linear(96, 4)
 
     def forward(self, darkness: Tensor) -> Tensor:
-        logits: Tensor = self.poses(torch.mean(self.features(darkness), dim=(2, 3)))
+        logits: Tensor = self.turns(torch.mean(self.features(darkness), dim=(2, 3)))
         return logits

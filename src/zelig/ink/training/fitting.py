@@ -59,7 +59,7 @@ def marks_loss(network: nn.Module, material: Material, random: np.random.Generat
 
 
 def orientation_loss(network: nn.Module, material: Material, random: np.random.Generator) -> Tensor:
-    patches, poses = zip(*(orientation_patch(material, random) for _ in range(32)), strict=True)
+    patches, poses = zip(*(orientation_patch(material, random) for _ in range(40)), strict=True)
     return cross_entropy(
         _logits(network, np.stack(patches)), torch.tensor(poses), label_smoothing=0.05
     )

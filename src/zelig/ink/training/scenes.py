@@ -66,15 +66,21 @@ def marks_scene(material: Material, random: np.random.Generator) -> tuple[Pixels
 
 
 def orientation_patch(material: Material, random: np.random.Generator) -> tuple[Pixels, int]:
-    """A patch of ink, and its pose: quarter turns anticlockwise, plus 4 if first mirrored."""
-    layer = material.hand([0.33, 0.15, 0.06, 0.22, 0.24], random)
+    """A patch of ink, and by how many quarters it is turned anticlockwise."""
+    layer = material.hand([0.28, 0.1, 0.04, 0.18, 0.4], random)
     pitch = 2 * PATCH_PITCH * 2 ** random.normal(0, 0.22)
     centre = _any(layer.points[Kind.HANDWRITING], random)
     dark = cut(layer, centre, pitch, random.normal(0, 3), 2 * PATCH, random)[Kind.HANDWRITING]
+    # Real Hebrew is often taller than its stand-in.
+    trim = int(random.integers(PATCH // 3)) if random.random() < 0.5 else 0
+    dark = cv2.resize(dark[trim : len(dark) - trim], dark.shape)
+    if random.random() < 0.25:
+        # A dry pen, or a rule that was taken out, leaves gaps.
+        dark &= above(to_pixels(140 + 40 * clouds(dark.shape, 4, random)), 100)
     mask = above(stroke_strength(dark, 0.3 * layer.ink, layer.ink), EDGE * random.uniform(0.9, 1.6))
     patch = halved(broadened(mask, int(random.choice([1, 1, 1, 2, 3, 4]))))
-    pose = int(random.choice(8, p=[0.27, 0.08, 0.27, 0.08, 0.12, 0.03, 0.12, 0.03]))
-    return np.rot90(patch[:, ::-1] if pose >= 4 else patch, pose % 4), pose
+    turns = int(random.choice(4, p=[0.44, 0.06, 0.44, 0.06]))
+    return np.rot90(patch, turns), turns
 
 
 class _Scene:
