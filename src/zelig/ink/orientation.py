@@ -12,7 +12,7 @@ _LOOKS = (6, 20, 64, 192)
 """How many patches are read, until the answer is clear."""
 
 _FEWEST_LETTERS = 15
-_HEAD_START = 0.45
+_HEAD_START = 0.5
 _DOUBT = 3.0
 
 
@@ -45,6 +45,8 @@ def _patches(strokes: Strokes, level: Frame, count: int) -> Mask:
     double = level.zoomed(2 * PATCH_PITCH / PITCH)
     chosen = strokes.points[np.linspace(0, len(strokes.points) - 1, count + 2).astype(int)[1:-1]]
     corners = double.points_from(strokes.frame, chosen) - PATCH
+    # Ink just off the very centre reads as upright to the network, so the centres are scattered.
+    corners += np.random.default_rng(0).uniform(-PATCH_PITCH, PATCH_PITCH, corners.shape) * 2
     windows = (double.cropped(x, y, 2 * PATCH, 2 * PATCH) for x, y in corners)
     return np.stack(
         [halved(window.sampled_from(strokes.frame, strokes.mask)) for window in windows]
