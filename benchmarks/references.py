@@ -10,7 +10,7 @@ import pypdfium2 as pdfium
 from benchmarks.sift_vlad import Vocabulary, root_sift
 from benchmarks.timing import timed
 from zelig.api.workers import map_items
-from zelig.cores import count_cores
+from zelig.cores import count_cores, one_blas_thread
 
 _FITTED_PAGES = 8
 _BASELINE_SECONDS = 5
@@ -68,5 +68,6 @@ def _describe(page):
     return root_sift(decode(page))
 
 
+@one_blas_thread
 def _encode(vocabulary, page):
     return vocabulary.encode(decode(page))
