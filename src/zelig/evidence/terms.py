@@ -21,9 +21,11 @@ def pair_terms(scores: Floats, questioned: Standing, known: Standing) -> Floats:
     in a foreign script any two hands score high.
     """
     signal, strange = questioned.signal * known.signal, strangeness(questioned, known)
-    common = (questioned.typicality * known.signal + known.typicality * questioned.signal) / 2
+    typical = questioned.typicality * known.signal + known.typicality * questioned.signal
     script = signal / (signal + _SIGNAL_FOR_HALF_SCRIPT)
-    terms = np.ones(()), signal, scores, (1 - strange) * common, strange * script
+    common = (1 - strange) * typical / 2
+    # A common style leaves less room between another writer's score and a perfect one.
+    terms = np.ones(()), signal, (scores - common) / (1 - common), common, strange * script
     return np.stack(np.broadcast_arrays(*terms), axis=-1)
 
 
