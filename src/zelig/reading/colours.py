@@ -105,7 +105,9 @@ def _eight_bits(samples: NDArray[Any]) -> Pixels:
         samples = samples.clip(0)
     bits = round(min(brightest, 2**63)).bit_length()
     shift = max(0, min(bits + bits % 2, 8 * samples.itemsize) - 8)
-    return np.right_shift(samples, shift, out=np.empty(samples.shape, np.uint8), casting="unsafe")
+    return np.asarray(
+        np.right_shift(samples, shift, out=np.empty(samples.shape, np.uint8), casting="unsafe")
+    )
 
 
 def _grey_if_colourless(colour: Pixels) -> Pixels:

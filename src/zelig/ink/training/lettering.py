@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from zelig.arrays import Mask, Pixels
+from zelig.arrays import Floats, Mask, Pixels
 from zelig.errors import UsageError
 from zelig.ink.frames import Frame
 from zelig.ink.kinds import Kind

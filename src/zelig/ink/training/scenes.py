@@ -76,7 +76,9 @@ def orientation_patch(material: Material, random: np.random.Generator) -> tuple[
     dark = cv2.resize(dark[trim : len(dark) - trim], dark.shape)
     if random.random() < 0.25:
         # A dry pen, or a rule that was taken out, leaves gaps.
-        dark &= above(to_pixels(140 + 40 * clouds(dark.shape, 4, random)), 100)
+        dark = cv2.bitwise_and(
+            dark, above(to_pixels(140 + 40 * clouds(dark.shape, 4, random)), 100)
+        )
     mask = above(stroke_strength(dark, 0.3 * layer.ink, layer.ink), EDGE * random.uniform(0.9, 1.6))
     patch = halved(broadened(mask, int(random.choice([1, 1, 1, 2, 3, 4]))))
     turns = int(random.choice(4, p=[0.44, 0.06, 0.44, 0.06]))
