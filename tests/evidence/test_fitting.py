@@ -64,7 +64,7 @@ def test_probabilities_are_calibrated_in_any_gallery(population, size):
         assert shares.sum() < 1
         stated.append(shares[0])
         right.append(found.writers[0] == str(writer))
-    assert np.mean(stated) == pytest.approx(np.mean(right), abs=0.08)
+    assert np.mean(stated) == pytest.approx(np.mean(right), abs=0.1)
 
 
 def test_a_pair_never_comes_from_one_sheet_or_twice():

@@ -10,8 +10,8 @@ from zelig.evidence.crowd import signal
 from zelig.style.ranking import Contest
 from zelig.style.vectors import unit
 
-MATCH_PROBABILITY = 2 / 3
-"""A wrong name is taken to cost twice as much as none."""
+MATCH_PROBABILITY = 0.8
+"""A wrong name is taken to cost four times as much as none."""
 
 # Too strong to rank by, as it brings out the pen too, but it tells a stranger best.
 _FIRM_DAMPING = 3

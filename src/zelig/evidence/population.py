@@ -24,6 +24,8 @@ PopulationChoice = str | os.PathLike[str] | None
 
 BUNDLED_POPULATION = Path(__file__).parent.parent / "models" / "population.safetensors"
 _FORMAT = 1
+# A few thousand trials cannot show that an answer is surer than this.
+_MOST_SURE = 0.999
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +73,7 @@ class Population:
         """For the best of a gallery's `writers`, if a stranger is as likely as all of them."""
         asked, best = (self.standing(*side, encoder) for side in (found.query, found.best))
         terms = candidate_terms(found, asked, best, writers)
-        return shares(terms @ self.candidate_weights - np.log10(writers))
+        return _MOST_SURE * shares(terms @ self.candidate_weights - np.log10(writers))
 
     def save(self, path: str | os.PathLike[str]) -> None:
         performances = [one and asdict(one) for one in self.performances]
