@@ -29,7 +29,9 @@ def decode(page):
     if index is None:
         return cv2.imread(file, cv2.IMREAD_GRAYSCALE)
     with closing(pdfium.PdfDocument(file)) as document:
-        return document[index].render(scale=300 / 72, grayscale=True).to_numpy().copy()
+        (scan,) = document[index].get_objects()
+        jpeg = np.frombuffer(scan.get_data(), np.uint8)
+    return cv2.imdecode(jpeg, cv2.IMREAD_GRAYSCALE)
 
 
 def seconds_to_decode(pages):
