@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import Depends, File, Form, UploadFile
+from fastapi.concurrency import run_in_threadpool
 
 from zelig.api.workers import open_pool
 from zelig.errors import PageError, TooLargeError, UsageError
@@ -29,7 +30,7 @@ _LONGEST_NAME = 500
 _ONE_PAGE_FORMATS = {None, "PNG", "JPEG"}
 
 
-def sources_of(
+async def sources_of(
     uploads: Sequence[UploadFile],
     pages: Sequence[str] | None = None,
     regions: Sequence[str] | None = None,
@@ -38,20 +39,19 @@ def sources_of(
     sources = []
     choices = _for_each(uploads, pages, "page"), _for_each(uploads, regions, "region")
     for upload, numbers, typed_region in zip(uploads, *choices, strict=True):
-        name, content = _name_of(upload), upload.file.read()
+        name, content = _name_of(upload), await upload.read()
         region = Region.parse(typed_region) if typed_region else None
         sources += [Source(name, content, page, region, dpi) for page in _page_numbers(numbers)]
     return sources
 
 
-def check_page_count(site: Site, sources: Sequence[Source]) -> None:
+async def check_page_count(site: Site, sources: Sequence[Source]) -> None:
     """Refuse too many pages before any is decoded."""
     most = site.limits.pages
     documents = [source for source in sources if _may_have_several_pages(source)]
     total = len(sources) - len(documents)
-    if total <= most:
-        with open_pool(site.jobs) as pool:
-            total += sum(pool.map(_count_or_one, documents, on_crash=_one))
+    if documents and total <= most:
+        total += await run_in_threadpool(_count_in_workers, documents, site.jobs)
     if total > most:
         raise TooLargeError(
             f"{total:,} pages are past the limit of {most:,} at a time; split the file, or use "
@@ -59,21 +59,21 @@ def check_page_count(site: Site, sources: Sequence[Source]) -> None:
         )
 
 
-def _uploaded_pages(
+async def _uploaded_pages(
     site: ThisSite, file: Files, page: PageChoices = None, region: Regions = None, dpi: Dpi = None
 ) -> list[Source]:
-    sources = sources_of(file, page, region, dpi)
-    check_page_count(site, sources)
+    sources = await sources_of(file, page, region, dpi)
+    await check_page_count(site, sources)
     return sources
 
 
-def _uploaded_page(
+async def _uploaded_page(
     file: Annotated[UploadFile, File(description="An image or a PDF.")],
     page: Annotated[int, Form(ge=1, description="Which page of the file.")] = 1,
     region: Annotated[str, Form(description="The part to use, `x,y,w,h` in pixels.")] = "",
     dpi: Dpi = None,
 ) -> Source:
-    return sources_of([file], [str(page)], [region], dpi)[0]
+    return (await sources_of([file], [str(page)], [region], dpi))[0]
 
 
 UploadedPages = Annotated[list[Source], Depends(_uploaded_pages)]
@@ -107,6 +107,11 @@ def _page_numbers(typed: str) -> list[int | None]:
 def _may_have_several_pages(source: Source) -> bool:
     assert isinstance(source.content, bytes)
     return source.page is None and format_of(io.BytesIO(source.content)) not in _ONE_PAGE_FORMATS
+
+
+def _count_in_workers(documents: Sequence[Source], jobs: int) -> int:
+    with open_pool(jobs) as pool:
+        return sum(pool.map(_count_or_one, documents, on_crash=_one))
 
 
 def _count_or_one(source: Source) -> int:

@@ -15,7 +15,7 @@ from zelig.web.uploads import Dpi, Files, PageChoices, Regions, check_page_count
 router = APIRouter(tags=["Questions"])
 
 
-def _both_sides(
+async def _both_sides(
     site: ThisSite,
     questioned: Files,
     known: Files,
@@ -26,9 +26,9 @@ def _both_sides(
     region: Regions = None,
     dpi: Dpi = None,
 ) -> tuple[list[Source], list[Source]]:
-    asked = sources_of(questioned, questioned_page, questioned_region or region, dpi)
-    given = sources_of(known, known_page, known_region or region, dpi)
-    check_page_count(site, asked + given)
+    asked = await sources_of(questioned, questioned_page, questioned_region or region, dpi)
+    given = await sources_of(known, known_page, known_region or region, dpi)
+    await check_page_count(site, asked + given)
     return asked, given
 
 
