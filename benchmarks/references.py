@@ -35,6 +35,8 @@ def decode(page):
 
 
 def seconds_to_decode(pages):
+    for file in {file for file, _ in pages}:
+        file.read_bytes()  # Or only the first to be timed would wait for the disk.
     _on_all_cores(_only_decode, pages[: 4 * count_cores()])  # Starts the workers.
     runs = 5 if len(pages) == 1 else 1
     return float(np.median([timed(_on_all_cores, _only_decode, pages)[1] for _ in range(runs)]))
