@@ -117,7 +117,7 @@ def _all_vectors(path, size, dimensions):
     for start in range(1, size + 1, _CHUNK):
         with database.reading() as connection:
             ids, chunk = read_vectors(connection, range(start, start + _CHUNK))
-        vectors[ids - 1] = chunk
+        vectors[ids - 1] = chunk.reshape(-1, dimensions)
     database.close()
     return vectors
 

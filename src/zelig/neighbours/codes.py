@@ -1,7 +1,7 @@
-"""Vectors compressed to 128 bytes, which FAISS scans far faster than NumPy scans the vectors.
+"""Vectors compressed so that FAISS scans them far faster than NumPy scans the vectors.
 
-Unlike a tree or a graph, such a scan does not need the vectors to form clusters, and its index is
-quick to rebuild.
+A search scans 64 bytes of every vector, then scores a shortlist again at 4 bits a dimension. Unlike
+a tree or a graph, that does not need the vectors to form clusters, and is quick to rebuild.
 """
 
 import math
@@ -12,7 +12,7 @@ import safetensors.numpy
 
 from zelig.arrays import Floats, Integers
 
-_PARTS = 256  # FAISS adds up a byte for each part in 16 bits, which more could overflow.
+_PARTS = 128
 _BITS_PER_PART = 4
 _TRAINING_VECTORS = 2048
 _TRAINING_ROUNDS = 10
@@ -40,26 +40,31 @@ class Codes:
         part = math.ceil(len(spreads) / _PARTS)
         self._padding = -len(spreads) % part
         width = len(spreads) + self._padding
-        self._index: Any = faiss.IndexPQFastScan(
-            width, width // part, _BITS_PER_PART, faiss.METRIC_INNER_PRODUCT
-        )
+        metric = faiss.METRIC_INNER_PRODUCT
+        self._rough: Any = faiss.IndexPQFastScan(width, width // part, _BITS_PER_PART, metric)
+        self._fine: Any = faiss.IndexScalarQuantizer(width, faiss.ScalarQuantizer.QT_4bit, metric)
+        self._both: Any = faiss.IndexRefine(self._rough, self._fine)
 
     @classmethod
     def of(cls, ids: Integers, vectors: Floats) -> Self:
         sample = vectors[:: max(1, len(vectors) // _TRAINING_VECTORS)]
         codes = cls(ids, sample.std(axis=0) + _LEAST_SPREAD)
-        codes._index.pq.cp.niter = _TRAINING_ROUNDS
-        codes._index.train(codes._arranged(sample * codes._spreads))
+        codes._rough.pq.cp.niter = _TRAINING_ROUNDS
+        codes._both.train(codes._arranged(sample * codes._spreads))
         for start in range(0, len(vectors), _VECTORS_PER_STEP):
             step = vectors[start : start + _VECTORS_PER_STEP]
-            codes._index.add(codes._arranged(step * codes._spreads))
+            codes._both.add(codes._arranged(step * codes._spreads))
         return codes
 
-    def nearest(self, query: Floats, count: int) -> tuple[Integers, Floats]:
+    def nearest(self, query: Floats, count: int, shortlist: int) -> tuple[Integers, Floats]:
         """The ids of the `count` highest estimates of the score, and those estimates."""
-        (scores,), (rows,) = self._index.search(
-            self._arranged(query[None] / self._spreads), min(count, len(self.ids))
-        )
+        import faiss
+
+        count = min(count, len(self.ids))
+        effort: Any = faiss.IndexRefineSearchParameters()
+        effort.k_factor = max(1, shortlist / count)
+        weighted = self._arranged(query[None] / self._spreads)
+        (scores,), (rows,) = self._both.search(weighted, count, params=effort)
         return self.ids[rows[rows >= 0]], scores[rows >= 0]
 
     def to_bytes(self) -> bytes:
@@ -70,8 +75,10 @@ class Codes:
             {
                 "ids": self.ids,
                 "spreads": self._spreads,
-                "centroids": faiss.vector_to_array(self._index.pq.centroids),
-                "codes": faiss.AlignedTable_to_array(self._index.codes),
+                "centroids": faiss.vector_to_array(self._rough.pq.centroids),
+                "codes": faiss.AlignedTable_to_array(self._rough.codes),
+                "ranges": faiss.vector_to_array(self._fine.sq.trained),
+                "fine": faiss.vector_to_array(self._fine.codes),
             }
         )
 
@@ -83,15 +90,19 @@ class Codes:
         try:
             arrays = safetensors.numpy.load(data)
             codes = cls(arrays["ids"].ravel(), arrays["spreads"].reshape(dimensions))
-            index, count = codes._index, len(codes.ids)
-            index.ntotal, index.ntotal2 = count, math.ceil(count / index.bbs) * index.bbs
+            index, count = codes._rough, len(codes.ids)
+            index.ntotal2 = math.ceil(count / index.bbs) * index.bbs
             index.codes.resize(index.ntotal2 * index.M2 * _BITS_PER_PART // 8)
             faiss.rev_swig_ptr(index.codes.get(), index.codes.size())[:] = arrays["codes"]
             centroids = arrays["centroids"].reshape(index.d * index.ksub)
             faiss.copy_array_to_vector(centroids, index.pq.centroids)
+            fine = codes._fine
+            faiss.copy_array_to_vector(arrays["ranges"].reshape(2 * fine.d), fine.sq.trained)
+            faiss.copy_array_to_vector(arrays["fine"].reshape(count * fine.code_size), fine.codes)
         except (safetensors.SafetensorError, LookupError, ValueError, AssertionError):
             return None
-        index.is_trained = True
+        for part in (index, fine, codes._both):
+            part.ntotal, part.is_trained = count, True
         return codes if count and (codes._spreads > 0).all() else None
 
     def _arranged(self, vectors: Floats) -> Floats:

@@ -13,9 +13,10 @@ from zelig.neighbours.codes import Codes
 ReadVectors = Callable[[Iterable[int]], tuple[Integers, Floats]]
 """Gives those of the ids that still exist, and their vectors."""
 
-_SHORTLIST = 4096
-_SHORTLIST_PER_BLOCK = 512
-_FIRST_EXTRA_READS = 90
+_SHORTLIST = 6144
+_SHORTLIST_PER_BLOCK = 384
+_EXTRA_CANDIDATES_PER_BLOCK = 50
+_FIRST_EXTRA_READS = 40
 _MOST_READS_AT_ONCE = 2048
 _MISSES_A_QUERY = 0.02
 _SURE_RANKS = 100
@@ -76,11 +77,12 @@ def _worth_reading(estimates: Floats, errors: Floats, to_beat: float) -> int:
 def _shortlist(coded: Sequence[Codes], query: Floats, count: int) -> tuple[Integers, Floats]:
     if not coded:
         return _best([], count)
-    each = max(2 * count, _SHORTLIST_PER_BLOCK, _SHORTLIST // len(coded))
+    each = max(4 * count, _SHORTLIST_PER_BLOCK, _SHORTLIST // len(coded))
+    kept = count + _EXTRA_CANDIDATES_PER_BLOCK
     with ThreadPoolExecutor(min(len(coded), count_cores())) as threads:
-        found = list(threads.map(lambda codes: codes.nearest(query, each), coded))
+        found = list(threads.map(lambda codes: codes.nearest(query, kept, each), coded))
     ids, estimates = map(np.concatenate, zip(*found, strict=True))
-    best = np.argsort(-estimates)[: max(_SHORTLIST, 4 * count)]
+    best = np.argsort(-estimates)
     return ids[best], estimates[best]
 
 

@@ -12,6 +12,7 @@ from functools import partial
 from sqlite3 import Connection
 
 from zelig.arrays import Floats, Integers
+from zelig.cores import one_blas_thread
 from zelig.errors import GalleryError
 from zelig.neighbours.codes import Codes, library
 from zelig.neighbours.search import Block, best_first, nearest
@@ -51,6 +52,7 @@ class Index:
         self._lock = threading.Lock()
         self._loaded: dict[tuple[int, int], tuple[_State, Block]] = {}
 
+    @one_blas_thread
     def nearest(
         self, query: Floats, encoder: str, count: int, *, named_only: bool = False
     ) -> Neighbours:
