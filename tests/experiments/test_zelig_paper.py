@@ -19,16 +19,16 @@ def save_form(folder, seed, number):
     lines = "".join(
         f'<line id="{name}" {stated}>'
         + "".join(
-            '<word text="{}"><cmp x="{x}" y="{y}" width="{width}" height="{height}"/></word>'.format(
-                word.text, **vars(word.box)
-            )
+            '<word text="{}"><cmp x="{x}" y="{y}" '
+            'width="{width}" height="{height}"/></word>'.format(word.text, **vars(word.box))
             for word in line
         )
         + "</line>"
         for line in writing.lines
     )
     (folder / "xml" / f"{name}.xml").write_text(
-        f'<form id="{name}" writer-id="&lt;{seed}"><handwritten-part>{lines}</handwritten-part></form>'
+        f'<form id="{name}" writer-id="&lt;{seed}">'
+        f"<handwritten-part>{lines}</handwritten-part></form>"
     )
     Image.fromarray(writing.pixels).save(folder / "forms" / f"{name}.bmp")
 

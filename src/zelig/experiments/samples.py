@@ -134,7 +134,7 @@ def writing_parts(ink: Ink) -> tuple[list[Mask], list[Mask]]:
 
 
 def on_paper(mask: Mask) -> Pixels:
-    return np.invert(np.pad(mask, PITCH // 2))
+    return np.asarray(np.invert(np.pad(mask, PITCH // 2)))
 
 
 @cache

@@ -52,7 +52,7 @@ def find_lines(ink: Ink) -> list[Line]:
 def _centre(ridge: Ridge) -> Floats:
     columns = np.arange(ridge.columns[0] - 2, ridge.columns[-1] + 3)
     rows = np.convolve(ridge.row_at(columns), np.array([1, 2, 3, 2, 1]) / 9, "valid")
-    return (np.column_stack([columns[2:-2], rows]) + 0.5) * (CELL_WIDTH, CELL_HEIGHT)
+    return np.asarray((np.column_stack([columns[2:-2], rows]) + 0.5) * (CELL_WIDTH, CELL_HEIGHT))
 
 
 def _owners(runs: Runs, ridges: list[Ridge], spacing: float) -> Integers:
@@ -87,4 +87,4 @@ def _nearest(runs: Runs, ridges: list[Ridge]) -> tuple[Integers, Floats]:
         (drawn < 0).astype(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
     )
     cells = rows * drawn.shape[1] + columns
-    return drawn[drawn >= 0][labels - 1].take(cells), distance.take(cells)
+    return drawn[drawn >= 0][np.asarray(labels - 1, np.int32)].take(cells), distance.take(cells)

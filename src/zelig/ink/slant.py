@@ -34,7 +34,7 @@ def slant_scores(line: Line) -> Floats:
     bins = int(line.width + 2 * reach) // _BIN + 1
     places = ((x + y * _LEANS + np.float32(reach)) / _BIN).astype(np.int32)
     places += bins * np.arange(len(ANGLES), dtype=np.int32)[:, None]
-    piles = np.bincount(places.ravel(), minlength=bins * len(ANGLES)).astype(np.float32)
+    piles: Floats = np.bincount(places.ravel(), minlength=bins * len(ANGLES)).astype(np.float32)
     piles = cv2.GaussianBlur(piles.reshape(len(ANGLES), bins), (3, 1), 0)
     return np.asarray(np.einsum("ij,ij->i", piles, piles), dtype=float)
 

@@ -20,7 +20,7 @@ def cllr(same: Floats, different: Floats) -> float:
 
 
 def best_recalibration(same: Floats, different: Floats) -> tuple[Floats, Floats]:
-    """The ratios under the order-keeping map that suits these pairs best (pool adjacent violators)."""
+    """The ratios under the order-keeping map that best suits the pairs (isotonic regression)."""
     from scipy.optimize import isotonic_regression
 
     levels, level = np.unique(np.concatenate([same, different]), return_inverse=True)

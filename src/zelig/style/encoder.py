@@ -77,7 +77,7 @@ class Encoder:
         pooled = self._pool_at(mask, edges, zoom)
         # Thinning brings back the strokes, but makes up shapes where they had run together.
         share = min(excess * _THINNED_SHARE_PER_PIXEL, 0.5)
-        return pooled + share * (self._pool_at(thin, trace_edges(thin), 1) - pooled)
+        return np.asarray(pooled + share * (self._pool_at(thin, trace_edges(thin), 1) - pooled))
 
     def _pool_at(self, mask: Mask, edges: Edges, zoom: float) -> Floats:
         if len(spread_points(edges, _FEW_POINTS)) == _FEW_POINTS:

@@ -64,12 +64,14 @@ def jpeg(pixels: Pixels, quality: int) -> Pixels:
 def phone_photo(pixels: Pixels, seed: int, dpi: float = 300) -> Pixels:
     """The sheet at an angle on a table, in uneven light with a shadow, blurred, noisy and JPEG."""
     random = np.random.default_rng(seed)
-    margin = [round(dpi / 4)] * 4
-    sheet = cv2.copyMakeBorder(pixels, *margin, cv2.BORDER_CONSTANT, value=paper_colour(pixels))
+    margin = round(dpi / 4)
+    sheet = cv2.copyMakeBorder(
+        pixels, margin, margin, margin, margin, cv2.BORDER_CONSTANT, value=paper_colour(pixels)
+    )
     sheet = resized(to_grey(sheet), min(1, random.uniform(140, 280) / dpi))
-    photo = on_a_table(sheet, random).astype(np.float32)
+    photo: Floats = on_a_table(sheet, random).astype(np.float32)
     photo = cv2.GaussianBlur(photo * light(photo.shape, random), (0, 0), random.uniform(0.5, 1.3))
-    photo += random.uniform(1, 6) * random.standard_normal(photo.shape, np.float32)
+    photo = photo + random.uniform(1, 6) * random.standard_normal(photo.shape, np.float32)
     cast = (1, random.uniform(0.9, 1), random.uniform(0.75, 1))
     return jpeg(cv2.merge([to_pixels(photo * part) for part in cast]), int(random.integers(50, 92)))
 
