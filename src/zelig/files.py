@@ -1,4 +1,4 @@
-"""Writing files so that they appear whole or not at all."""
+"""Where the bundled models lie, and writing files so that they appear whole or not at all."""
 
 import os
 import secrets
@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from zelig.errors import UsageError
+
+MODELS = Path(__file__).parent / "models"
+"""The folder of the bundled models."""
 
 _SQLITE_START = b"SQLite format 3\0"
 

@@ -13,9 +13,10 @@ from zelig.demographics.classes import Trait
 from zelig.demographics.network_model import read_network_model
 from zelig.demographics.shape_model import read_shape_model
 from zelig.errors import ModelError
+from zelig.files import MODELS
 from zelig.ink.ink import Ink
 
-BUNDLED_MODEL = Path(__file__).parent.parent / "models" / "traits.safetensors"
+BUNDLED_MODEL = MODELS / "traits.safetensors"
 
 
 class Reader(Protocol):

@@ -16,6 +16,7 @@ from zelig.demographics.panel import Panel
 from zelig.demographics.shapes import ShapeReader
 from zelig.files import written_whole
 from zelig.style.codebook import Codebook
+from zelig.style.script import script_scores
 
 _FACTS = "zelig.traits.shapes.1"
 # English pages are about 0.18 from the ideal, Arabic 0.6 and Hebrew 0.9. A few lines stray
@@ -41,7 +42,7 @@ class ShapeModel(ShapeReader):
         """From how far the script check is from saying "as it is, and in no disguise"."""
         if self.script is None:
             return 1.0
-        kinds = parts.mean(axis=0) @ self.script[:-1] + self.script[-1]
+        kinds = script_scores(self.script, parts.mean(axis=0))
         strangeness = np.linalg.norm(kinds - np.eye(len(kinds))[0])
         limit = np.interp(letters, _LETTERS, _MOST_STRANGENESS)
         return float(np.exp(-(np.maximum(strangeness - limit, 0) ** 2) / _FADING**2))

@@ -18,11 +18,11 @@ from zelig.evidence.identification import Shortlist
 from zelig.evidence.performance import Performance, amount_class
 from zelig.evidence.regression import shares
 from zelig.evidence.terms import candidate_terms, pair_terms
-from zelig.files import written_whole
+from zelig.files import MODELS, written_whole
 
 PopulationChoice = str | os.PathLike[str] | None
 
-BUNDLED_POPULATION = Path(__file__).parent.parent / "models" / "population.safetensors"
+BUNDLED_POPULATION = MODELS / "population.safetensors"
 _FORMAT = 1
 # A few thousand trials cannot show that an answer is surer than this.
 _MOST_SURE = 0.999

@@ -17,8 +17,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from zelig.api.batch import Done, map_inks
 from zelig.arrays import Mask, Pixels
+from zelig.files import MODELS
 from zelig.ink.ink import PITCH, Ink
-from zelig.ink.networks import MODELS, as_input
+from zelig.ink.networks import as_input
 from zelig.ink.size import stroke_pitch
 from zelig.ink.training.fitting import fit, save
 from zelig.ink.training.texts import LATIN

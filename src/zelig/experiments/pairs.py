@@ -69,7 +69,8 @@ def evaluate_pairs(
     same, different = ratios[pairs.same], ratios[~pairs.same]
 
     def cost(rows: Integers) -> float:
-        return cllr(ratios[rows][pairs.same[rows]], ratios[rows][~pairs.same[rows]])
+        drawn, true = ratios[rows], pairs.same[rows]
+        return cllr(drawn[true], drawn[~true])
 
     rates = misleading_rates(same, different)
     return PairFigures(

@@ -1,14 +1,13 @@
 """Running the two small networks of the clean-up. Their card is models/cleanup.md."""
 
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from zelig.arrays import Floats, Pixels
+from zelig.files import MODELS
 
-MODELS = Path(__file__).parent.parent / "models"
 MARKS_FILE = "cleanup-marks.onnx"
 ORIENTATION_FILE = "cleanup-orientation.onnx"
 

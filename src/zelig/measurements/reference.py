@@ -4,18 +4,17 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file, save_file
 
 from zelig.arrays import Floats
-from zelig.files import written_whole
+from zelig.files import MODELS, written_whole
 from zelig.measurements.bayes import Spread
 from zelig.measurements.features import LENGTHS, NAMES, Features
 from zelig.measurements.units import Unit, in_letter_heights, in_millimetres
 
-BUNDLED_REFERENCE = Path(__file__).parent.parent / "models" / "measurements.safetensors"
+BUNDLED_REFERENCE = MODELS / "measurements.safetensors"
 PERCENTS = np.arange(1.0, 100.0)
 UNITS = (Unit.MILLIMETRES, Unit.LETTER_HEIGHTS)
 

@@ -60,12 +60,6 @@ def calibration_error(truth: Integers, chance: Floats, weights: Floats) -> float
     return float(np.abs(gaps).sum() / weights.sum())
 
 
-def reliability(truth: Integers, chance: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """The mean stated probability and the observed share of class 1, in each occupied bin."""
-    total, stated, observed = (np.bincount(_bins(chance), weights * v) for v in (1, chance, truth))
-    return stated[total > 0] / total[total > 0], observed[total > 0] / total[total > 0]
-
-
 def call_figures(
     truth: Integers, calls: Integers, weights: Floats, classes: tuple[str, str]
 ) -> dict[str, float]:

@@ -12,7 +12,7 @@ from safetensors.numpy import load_file, save_file
 
 from zelig.arrays import Floats, Mask
 from zelig.errors import ModelError
-from zelig.files import written_whole
+from zelig.files import MODELS, written_whole
 from zelig.ink.descriptors import (
     Edges,
     describe_points,
@@ -26,7 +26,7 @@ from zelig.style.sizing import Sizer, zoom_mask
 from zelig.style.thinning import excess_width, thinned
 from zelig.style.vectors import unit
 
-BUNDLED_ENCODER = Path(__file__).parent.parent / "models" / "style.safetensors"
+BUNDLED_ENCODER = MODELS / "style.safetensors"
 MOST_POINTS = 8000
 
 # Part of the identity: raise it when the same weights would give other vectors.

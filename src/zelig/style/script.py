@@ -46,7 +46,12 @@ def fit_script(kinds: Integers, vectors: Floats, ridge: float) -> Floats:
     return np.vstack([fitted.coef_.T, fitted.intercept_]).astype(np.float32)
 
 
+def script_scores(weights: Floats, vectors: Floats) -> Floats:
+    """(..., kinds): how much each vector looks like the script as it is, and like each disguise."""
+    return np.asarray(vectors @ weights[:-1] + weights[-1])
+
+
 def script_margin(weights: Floats, vectors: Floats) -> Floats:
     """For each vector, up to about 1 in the training script, and about 0 or less in another."""
-    scores = vectors @ weights[:-1] + weights[-1]
+    scores = script_scores(weights, vectors)
     return np.asarray(scores[..., 0] - scores[..., 1:].max(axis=-1))
