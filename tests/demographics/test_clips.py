@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from zelig.demographics.clips import augment, cut_clips, line_strip, normalise, otsu_mask
+from zelig.demographics.clips import cut_clips, line_strip, normalise, otsu_mask
 from zelig.demographics.splits import deal_folds, hold_out
 
 
@@ -13,12 +13,9 @@ def test_a_line_becomes_normalised_clips_that_cover_it():
     clips = cut_clips(strip)
     assert clips.shape == (4, 80, 320)
     assert np.array_equal(clips[-1], strip[:, -320:])
-    ready = normalise(clips)
+    ready = normalise(clips.astype(np.float32))
     assert ready.mean(axis=(1, 2, 3)) == pytest.approx(0, abs=1e-4)
     assert ready.std(axis=(1, 2, 3)) == pytest.approx(1, abs=1e-4)
-    changed = augment(clips[0], np.random.default_rng(0))
-    assert changed.shape == (80, 320)
-    assert not np.array_equal(changed, clips[0])
 
 
 def test_a_short_line_is_padded_to_one_clip():

@@ -117,7 +117,6 @@ def test_the_papers_experiments_run(board, labelled, tmp_path, run_zelig, monkey
     pytest.importorskip("torch")
     monkeypatch.setattr("zelig.experiments.wang_paper.SPLITS", ("writer",))
     monkeypatch.setattr("zelig.experiments.trait_figures._DRAWS", 10)
-    monkeypatch.setattr("zelig.demographics.training._SETTLING_BATCHES", 1)
     run = run_zelig(
         *("reproduce", "wang", board, "--second", board, "--tough", labelled, "--lines"),
         *("--width", 0.06, "--epochs", 0.01, "--test-clips", 16, "--out", tmp_path / "out"),

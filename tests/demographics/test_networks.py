@@ -2,11 +2,13 @@ import subprocess
 import sys
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
 torch = pytest.importorskip("torch")
 
+from zelig.demographics.augmentation import augment  # noqa: E402
 from zelig.demographics.checkpoints import load_run  # noqa: E402
 from zelig.demographics.models import load_model  # noqa: E402
 from zelig.demographics.networks import build_network, frozen_modules  # noqa: E402
@@ -59,6 +61,23 @@ def test_the_weighted_loss_counts_both_classes_alike_with_a_mean_weight_of_one()
     assert loss_weights(1 / 3) == pytest.approx((2, 2 / 3))
     loss = weighted_loss(torch.full((4,), 2.0), truth, loss_weights(1 / 3))
     assert loss.item() == pytest.approx((np.logaddexp(0, -2) + np.logaddexp(0, 2)) / 2)
+
+
+def test_augmentation_turns_shifts_thins_and_thickens_within_its_bounds():
+    bars = torch.zeros(400, 80, 320)
+    bars[:, 38:42, 110:210] = 1
+    torch.manual_seed(0)
+    changed = augment(bars).numpy()
+    moments = [cv2.moments(bar) for bar in changed]
+    shifts = [(one["m10"] / one["m00"] - 159.5, one["m01"] / one["m00"] - 39.5) for one in moments]
+    turns = [
+        np.degrees(np.arctan2(2 * one["mu11"], one["mu20"] - one["mu02"]) / 2) for one in moments
+    ]
+    assert np.abs(shifts).max(axis=0) == pytest.approx((32, 7), abs=1.5)
+    assert np.abs(turns).max() == pytest.approx(3, abs=0.1)
+    thickness = changed.sum(axis=(1, 2)) / 100
+    shares = np.histogram(thickness, (2.5, 3.5, 4.5, 5.5))[0] / len(bars)
+    assert shares == pytest.approx((0.25, 0.5, 0.25), abs=0.07)
 
 
 @BOTH

@@ -20,15 +20,12 @@ from zelig.cli.trait_options import (
     show_figures,
 )
 from zelig.demographics.classes import Trait
-from zelig.demographics.recipes import Architecture, Budget, Recipe, for_transfer, narrowed
+from zelig.demographics.recipes import Architecture, Recipe, budget_for, for_transfer, narrowed
 from zelig.demographics.shape_model import save_shape_model
 from zelig.demographics.splits import FEWEST_GROUPS, SplitBy
 from zelig.errors import UsageError
 from zelig.experiments.trait_data import TraitSet, cached_corpus
 from zelig.experiments.trait_training import train_shape_model
-
-_CHECKS_AN_EPOCH = 2
-_FEWEST_CLIPS_BETWEEN_CHECKS = 256
 
 
 def _number(text: str, lowest: float = 0) -> Any:
@@ -82,11 +79,6 @@ class NetworkOptions(OptionGroup):
         given = {name: value for name in names if (value := getattr(self, name)) is not None}
         layers = self.layers or usual.trained_layers
         return replace(usual, **given, trained_layers=layers, balanced=not self.skewed)
-
-    def budget(self, training_clips: int) -> Budget:
-        clips = None if self.epochs is None else round(self.epochs * training_clips)
-        between = max(training_clips // _CHECKS_AN_EPOCH, _FEWEST_CLIPS_BETWEEN_CHECKS)
-        return Budget(clips, self.minutes, min(between, Budget.check_every))
 
 
 def train_traits(
@@ -152,7 +144,8 @@ def _train_network(
     trait = sets[0].require(trait, FEWEST_GROUPS if split == "writer" else 1)[0]
     corpus = cached_corpus(sets[0], Path(f"{out}.clips"), **batch.options)
     parts = corpus.clips(trait).split(split, seed)
-    budget, bar = choices.budget(len(parts[0])), ProgressBar("Clips seen")
+    budget = budget_for(len(parts[0]), choices.epochs, choices.minutes)
+    bar = ProgressBar("Clips seen")
     with process_group():
         is_first = rank_and_size()[0] == 0
         job = Job(

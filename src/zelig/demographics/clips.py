@@ -1,12 +1,16 @@
 """The paper's preprocessing: a line of writing to normalised 80x320 clips."""
 
 import math
+from typing import TYPE_CHECKING, TypeVar
 
 import cv2
 import numpy as np
 
 from zelig.arrays import Floats, Integers, Mask, Pixels
 from zelig.errors import NoHandwritingError
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 HEIGHT = 80
 WIDTH = 320
@@ -15,9 +19,7 @@ STRIDE = 160
 LETTERS_PER_CLIP = 7
 """Roughly how many new letters each step of the window brings."""
 
-_MOST_DEGREES = 3.0
-_MOST_SHIFT = (32.0, 6.0)
-_PEN = np.ones((2, 2), np.uint8)
+_Clips = TypeVar("_Clips", Floats, "Tensor")
 
 
 def otsu_mask(pixels: Pixels) -> Mask:
@@ -49,19 +51,9 @@ def cut_clips(strip: Pixels) -> Pixels:
     return np.stack([strip[:, left : left + WIDTH] for left in window_starts(strip.shape[1])])
 
 
-def augment(clip: Pixels, random: np.random.Generator) -> Pixels:
-    """Turn and shift a clip a little; thin a quarter of all clips and thicken another."""
-    degrees = random.uniform(-_MOST_DEGREES, _MOST_DEGREES)
-    move = cv2.getRotationMatrix2D((WIDTH / 2, HEIGHT / 2), degrees, 1.0)
-    move[:, 2] = move[:, 2] + random.uniform(-1, 1, 2) * _MOST_SHIFT
-    moved = cv2.warpAffine(clip, move, (WIDTH, HEIGHT))
-    pen = random.integers(4)
-    return moved if pen > 1 else (cv2.erode, cv2.dilate)[pen](moved, _PEN)
-
-
-def normalise(clips: Pixels) -> Floats:
-    """Give each clip mean 0 and variance 1: (n, 80, 320) to float32 (n, 1, 80, 320)."""
-    centred = clips.astype(np.float32)
-    centred -= centred.mean(axis=(1, 2), keepdims=True)
-    centred /= np.maximum(centred.std(axis=(1, 2), keepdims=True), 1.0)
+def normalise(clips: _Clips) -> _Clips:
+    """Give each clip mean 0 and variance 1: (n, 80, 320) to (n, 1, 80, 320), NumPy or PyTorch."""
+    centred: _Clips = clips - clips.mean((1, 2))[:, None, None]
+    spread = (centred * centred).mean((1, 2)).clip(min=1) ** 0.5
+    centred /= spread[:, None, None]
     return centred[:, None]

@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from zelig.arrays import Integers, Pixels
 from zelig.demographics.classes import UNKNOWN, Trait
@@ -58,8 +59,8 @@ class ClipSet:
 
     def pixels(self, rows: Integers) -> Pixels:
         """(len(rows), 80, 320)."""
-        clips = [self.corpus.columns[left : left + WIDTH].T for left in self.lefts[rows]]
-        return np.ascontiguousarray(clips)
+        windows = sliding_window_view(self.corpus.columns, (WIDTH, HEIGHT))[:, 0]
+        return windows[self.lefts[rows]].transpose(0, 2, 1)
 
     def take(self, rows: Integers) -> "ClipSet":
         return ClipSet(self.corpus, self.lines[rows], self.lefts[rows], self.truth[rows])

@@ -3,8 +3,10 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import torch
+from numpy.typing import NDArray
 from torch import distributed
 
 
@@ -12,6 +14,12 @@ def training_device() -> torch.device:
     if torch.cuda.is_available():
         return torch.device("cuda", int(os.environ.get("LOCAL_RANK", 0)))
     return torch.device("cpu")
+
+
+def on_device(array: NDArray[Any]) -> torch.Tensor:
+    """From pinned memory a GPU fetches it without making this process wait for its earlier work."""
+    tensor, device = torch.from_numpy(array), training_device()
+    return tensor.pin_memory().to(device, non_blocking=True) if device.type == "cuda" else tensor
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:

@@ -31,7 +31,8 @@ class NetworkModel:
 
     def run(self, clips: Pixels) -> Floats:
         """The network's log odds (n, 1) for clips (n, 80, 320)."""
-        batches = np.array_split(normalise(clips), math.ceil(len(clips) / _CLIPS_AT_ONCE))
+        ready = normalise(clips.astype(np.float32, order="C"))
+        batches = np.array_split(ready, math.ceil(len(clips) / _CLIPS_AT_ONCE))
         return np.concatenate([self.session.run(None, {INPUT: batch})[0] for batch in batches])
 
     def describe(self, ink: Ink) -> Floats:

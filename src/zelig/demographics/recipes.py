@@ -8,6 +8,8 @@ from zelig.errors import UsageError
 Architecture = Literal["iam", "hit-mw"]
 """The paper's Figure 2 and Figure 3, named for the set that each was made for."""
 
+_FEWEST_CLIPS_BETWEEN_CHECKS = 256
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -58,8 +60,15 @@ class Budget:
     """Clips between two checks of the validation loss."""
     check_clips: int = 2048
     """The most validation clips that one check reads."""
-    patience: int = 5
+    patience: int = 10
     """The run has levelled off after this many checks without a lower validation loss."""
+
+
+def budget_for(training_clips: int, epochs: float | None, minutes: float | None = None) -> Budget:
+    """With a check every half epoch, within bounds."""
+    clips = None if epochs is None else round(epochs * training_clips)
+    between = max(training_clips // 2, _FEWEST_CLIPS_BETWEEN_CHECKS)
+    return Budget(clips, minutes, min(between, Budget.check_every))
 
 
 def loss_weights(ratio: float) -> tuple[float, float]:

@@ -12,18 +12,24 @@ import numpy as np
 import torch
 from torch import nn
 
-from zelig.arrays import Floats, Integers, Pixels
+from zelig.arrays import Floats, Integers
+from zelig.demographics.augmentation import augment
 from zelig.demographics.checkpoints import Check, Run, Weights, load_run, save_run
-from zelig.demographics.clips import augment, normalise
+from zelig.demographics.clips import normalise
 from zelig.demographics.corpus import ClipSet
-from zelig.demographics.devices import agreed, mixed_precision, rank_and_size, training_device
+from zelig.demographics.devices import (
+    agreed,
+    mixed_precision,
+    on_device,
+    rank_and_size,
+    training_device,
+)
 from zelig.demographics.networks import build_network, frozen_modules
 from zelig.demographics.recipes import Budget, Recipe, loss_weights
 from zelig.errors import UsageError
 
-_SECONDS_BETWEEN_SAVES = 600
-_SCORING_BATCH = 32
-_SETTLING_BATCHES = 4
+_SECONDS_BETWEEN_SAVES = 120
+_SCORING_BATCH = 64
 
 
 @dataclass(frozen=True)
@@ -53,30 +59,25 @@ def train_network(
         checks_before = run.clips // budget.check_every
         trainer.step()
         run.seconds, run.cpu_seconds = agreed(time.monotonic() - wall), time.process_time() - cpu
-        due = _spent(run, budget) or run.clips // budget.check_every > checks_before
-        if due:
+        if _spent(run, budget) or run.clips // budget.check_every > checks_before:
             trainer.check(budget.check_clips)
-        if due or run.seconds - saved_at > _SECONDS_BETWEEN_SAVES:
+        done = _spent(run, budget)
+        if done or run.seconds - saved_at > _SECONDS_BETWEEN_SAVES:
             trainer.save()
             saved_at = run.seconds
-        done = _spent(run, budget)
         progress(run)
     return run
 
 
 def best_network(run: Run) -> nn.Sequential:
     """The run's network at its lowest validation loss, ready to score clips."""
-    network = _placed(build_network(run.recipe))
-    network.load_state_dict(run.best)
-    return network.eval()
+    return _placed_network(run.recipe, run.best).eval()
 
 
-@torch.no_grad()
 def score_clips(network: nn.Sequential, clips: ClipSet) -> Floats:
     """The log odds of class 1 for each clip."""
     network.eval()
-    batches = np.array_split(np.arange(len(clips)), math.ceil(len(clips) / _SCORING_BATCH))
-    return torch.cat([_forward(network, clips.pixels(rows)) for rows in batches]).cpu().numpy()
+    return _score_batches(network, clips, np.arange(len(clips))).cpu().numpy()
 
 
 def weighted_loss(
@@ -93,9 +94,8 @@ class _Trainer:
         self.rank, self.size = rank_and_size()
         if recipe.batch_size < 2 * self.size:
             raise UsageError(f"{self.size} processes need a batch size of {2 * self.size} or more")
-        self.network = _placed(build_network(recipe))
-        if weights := run.latest or task.start:
-            self.network.load_state_dict(weights)
+        torch.backends.cudnn.deterministic = True
+        self.network = _placed_network(recipe, run.latest or task.start)
         self.trained = self.network[frozen_modules(self.network, recipe.trained_layers) :]
         self.shared: nn.Module = self.network
         if self.size > 1:
@@ -115,7 +115,7 @@ class _Trainer:
             state["state"].setdefault(int(number), {})[name] = laid_out
         self.optimiser.load_state_dict(state)
         self.weights = self._weights_for(task.training)
-        self.losses: list[float] = []
+        self.losses: list[torch.Tensor] = []
 
     def step(self) -> None:
         recipe, training = self.run.recipe, self.task.training
@@ -124,24 +124,23 @@ class _Trainer:
         places = range(self.run.clips + self.rank, self.run.clips + recipe.batch_size, self.size)
         count = len(training)
         rows = np.array([_shuffled(count, recipe.seed, at // count)[at % count] for at in places])
-        clips = np.stack([augment(clip, random) for clip in training.pixels(rows)])
+        clips = augment(_pixels(training, rows))
         self.network.eval()  # Frozen layers keep their batch statistics too.
         self.trained.train()
-        log_odds = _forward(self.shared, clips)
-        truth = torch.from_numpy(training.truth[rows]).to(log_odds.device)
-        loss = weighted_loss(log_odds, truth, self.weights)
+        truth = on_device(training.truth[rows])
+        loss = weighted_loss(_forward(self.shared, clips), truth, self.weights)
         self.optimiser.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         self.optimiser.step()
-        self.losses.append(loss.item())
+        self.losses.append(loss.detach())
         self.run.clips += recipe.batch_size
 
     def check(self, most_clips: int) -> None:
-        self._settle_batch_statistics()
+        self._settle_batch_statistics(most_clips)
         clips = self.task.validation.sample(most_clips)
         log_odds = torch.from_numpy(score_clips(self.network, clips))
         loss = weighted_loss(log_odds, torch.from_numpy(clips.truth), self._weights_for(clips))
-        check = Check(self.run.clips, float(np.mean(self.losses)), agreed(loss.item()))
+        check = Check(self.run.clips, torch.stack(self.losses).mean().item(), agreed(loss.item()))
         if not math.isfinite(check.validation_loss):
             raise UsageError("training diverged: start again with a lower learning rate")
         self.run.checks.append(check)
@@ -159,8 +158,7 @@ class _Trainer:
         if self.rank == 0:
             save_run(self.run, self.task.checkpoint)
 
-    @torch.no_grad()
-    def _settle_batch_statistics(self) -> None:
+    def _settle_batch_statistics(self, most_clips: int) -> None:
         """Measure them afresh without dropout and augmentation, as the network will be used."""
         self.network.eval()
         for layer in self.trained.children():
@@ -169,9 +167,7 @@ class _Trainer:
                 layer.momentum = None
                 layer.train()
         training = self.task.training
-        rows = np.resize(_shuffled(len(training), 0, 0), (_SETTLING_BATCHES, 2 * _SCORING_BATCH))
-        for batch in rows[:, : max(2, len(training) // _SETTLING_BATCHES)]:
-            _forward(self.network, training.pixels(batch))
+        _score_batches(self.network, training, _shuffled(len(training), 0, 0)[:most_clips])
 
     def _weights_for(self, clips: ClipSet) -> tuple[float, float]:
         positives = int(clips.truth.sum())
@@ -208,14 +204,28 @@ def _shuffled(count: int, seed: int, epoch: int) -> Integers:
     return np.random.default_rng((seed, epoch)).permutation(count)
 
 
-def _placed(network: nn.Sequential) -> nn.Sequential:
+def _placed_network(recipe: Recipe, weights: Weights | None) -> nn.Sequential:
+    # Initialising 55 million weights only to overwrite them takes longer than testing on a GPU.
+    with torch.device("meta" if weights else "cpu"):
+        network = build_network(recipe)
+    if weights:
+        network.to_empty(device=training_device()).load_state_dict(weights)
     network.to(training_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
     return network
 
 
-def _forward(network: nn.Module, clips: Pixels) -> torch.Tensor:
-    device = training_device()
-    batch = torch.from_numpy(normalise(clips)).to(device, memory_format=torch.channels_last)
-    with mixed_precision(device):
+@torch.no_grad()
+def _score_batches(network: nn.Module, clips: ClipSet, rows: Integers) -> torch.Tensor:
+    batches = np.array_split(rows, math.ceil(len(rows) / _SCORING_BATCH))
+    return torch.cat([_forward(network, _pixels(clips, batch)) for batch in batches])
+
+
+def _pixels(clips: ClipSet, rows: Integers) -> torch.Tensor:
+    return on_device(clips.pixels(rows)).contiguous().float()
+
+
+def _forward(network: nn.Module, clips: torch.Tensor) -> torch.Tensor:
+    batch = normalise(clips).to(memory_format=torch.channels_last)
+    with mixed_precision(clips.device):
         log_odds: torch.Tensor = network(batch)
     return log_odds.float()[:, 0]

@@ -11,7 +11,7 @@ from zelig.demographics.checkpoints import Check, Run
 from zelig.demographics.classes import CLASSES, Trait
 from zelig.demographics.corpus import ClipSet, Corpus
 from zelig.demographics.network_model import ink_strips
-from zelig.demographics.recipes import Budget, Recipe, for_transfer, narrowed
+from zelig.demographics.recipes import Recipe, budget_for, for_transfer, narrowed
 from zelig.demographics.splits import SplitBy
 from zelig.demographics.training import Task, best_network, score_clips, train_network
 from zelig.demographics.transfer import search_transfer, training_error
@@ -21,7 +21,9 @@ from zelig.synthetic.cameras import phone_photo
 
 SPLITS: tuple[SplitBy, ...] = ("writer", "clip")
 
-_CHECKS_AN_EPOCH = 6
+Progress = Callable[[str, int, int | None], None]
+"""Takes a run's title, the clips that it has seen, and the most that it may see."""
+
 _SHARE_FOR_SKEWED = 1 / 6
 _CLIPS_FOR_TRAINING_ERROR = 1000
 
@@ -60,6 +62,7 @@ class Training:
     network: str
     recipe: Recipe
     clips: int
+    seconds: float
     cpu_seconds: float
     levelled_off: bool
     checks: list[Check]
@@ -74,7 +77,7 @@ class Reproduction:
 
 
 def reproduce(
-    corpora: Corpora, settings: Settings, folder: Path, progress: Callable[[str, int, int], None]
+    corpora: Corpora, settings: Settings, folder: Path, progress: Progress
 ) -> Reproduction:
     """Checkpoints are kept in `folder`, so a second call carries on where the first stopped."""
     found = Reproduction(settings)
@@ -103,7 +106,7 @@ class _Study:
     split: SplitBy
     found: Reproduction
     folder: Path
-    progress: Callable[[str, int, int], None]
+    progress: Progress
     runs: dict[str, Run] = field(default_factory=dict)
 
     def on_iam(self) -> None:
@@ -169,21 +172,28 @@ class _Study:
         share: float = 1.0,
     ) -> Run:
         settings, (training, validation, _) = self.found.settings, parts
-        clips = round(settings.epochs * share * len(training))
-        budget = Budget(
-            clips,
-            check_every=max(recipe.batch_size, len(training) // _CHECKS_AN_EPOCH + 1),
-            check_clips=max(64, settings.test_clips // 3),
-        )
+        budget = budget_for(len(training), settings.epochs * share)
+        budget = replace(budget, check_clips=min(budget.check_clips, settings.test_clips))
         # A run that starts from other weights is another run.
         suffix = f"-from-{start.clips}" if start else ""
         file = self.folder / f"{self.split}-{name}-{settings.width:g}-{settings.seed}{suffix}"
         task = Task(training, validation, Path(f"{file}.checkpoint"), start.best if start else None)
         title = f"{name}, split by {self.split}"
-        run = train_network(task, recipe, budget, lambda at: self.progress(title, at.clips, clips))
+        run = train_network(
+            task, recipe, budget, lambda at: self.progress(title, at.clips, budget.clips)
+        )
         self.runs[name] = replace(run, latest={}, optimiser={})
         levelled = run.checks_since_best >= budget.patience
         self.found.trainings.append(
-            Training(self.split, name, recipe, run.clips, run.cpu_seconds, levelled, run.checks)
+            Training(
+                self.split,
+                name,
+                recipe,
+                run.clips,
+                run.seconds,
+                run.cpu_seconds,
+                levelled,
+                run.checks,
+            )
         )
         return run

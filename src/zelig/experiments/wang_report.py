@@ -138,6 +138,7 @@ def _run_row(training: Training) -> Row:
         "decay": f"{recipe.weight_decay:g}",
         "dropout": f"{recipe.dropout:.3g}",
         "clips seen": str(training.clips),
+        "minutes": f"{training.seconds / 60:.1f}",
         "CPU minutes": f"{training.cpu_seconds / 60:.1f}",
         "levelled off": "yes" if training.levelled_off else "no",
     }
