@@ -1,5 +1,6 @@
 """Functions for workers to import, and pages that tell them what to do by their shade."""
 
+import itertools
 import os
 import signal
 import time
@@ -9,7 +10,7 @@ from PIL import Image
 
 from zelig.errors import ModelError, NoHandwritingError
 
-CRASHES, BLANK, FAULTY, NO_MODEL = 250, 251, 252, 253
+CRASHES, BLANK, FAULTY, NO_MODEL, HANGS = 250, 251, 252, 253, 254
 
 
 def save_pages(path, *shades):
@@ -22,6 +23,8 @@ def shade(page):
     value = int(page.pixels[0, 0])
     if value == CRASHES:
         os.kill(os.getpid(), signal.SIGTERM)
+    if value == HANGS:
+        sum(itertools.count())  # Holds the interpreter lock, as a decoder may.
     if value == BLANK:
         raise NoHandwritingError("no handwriting found")
     if value == NO_MODEL:

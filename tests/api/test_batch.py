@@ -1,6 +1,6 @@
 import pytest
 
-from tests.api.page_functions import BLANK, CRASHES, FAULTY, NO_MODEL, save_pages, shade
+from tests.api.page_functions import BLANK, CRASHES, FAULTY, HANGS, NO_MODEL, save_pages, shade
 from zelig.api.batch import Failed, map_pages
 from zelig.errors import ModelError
 from zelig.reading.page import Region
@@ -37,6 +37,13 @@ def test_a_crash_costs_only_its_own_page(tmp_path):
     outcomes = list(map_pages(shade, inputs, jobs=2))
     assert summary(outcomes) == [(0, 1, "failed"), (0, 2, 2), (1, 1, 3)]
     assert "crashed" in outcomes[0].row.error
+
+
+def test_a_hang_costs_only_its_own_page(tmp_path, monkeypatch):
+    monkeypatch.setattr("zelig.api.workers.MOST_SECONDS_A_PAGE", 3)
+    outcomes = list(map_pages(shade, save_pages(tmp_path / "a.tif", 1, HANGS, 3), jobs=2))
+    assert summary(outcomes) == [(0, 1, 1), (0, 2, "failed"), (0, 3, 3)]
+    assert "given up" in outcomes[1].row.error
 
 
 def test_an_error_that_is_not_the_pages_stops_the_batch(tmp_path):

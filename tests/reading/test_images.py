@@ -12,7 +12,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
-from PIL import Image, ImageOps
+from PIL import Image, ImageOps, TiffImagePlugin
 
 from zelig.errors import PageError, TooLargeError, UnreadableError
 from zelig.reading import images
@@ -134,6 +134,22 @@ def test_tiff_pages_leave_out_thumbnails(saved, grey, colour):
     assert np.array_equal(read(data, 2).pixels, colour)
     with pytest.raises(UnreadableError, match="no page 3; the last is 2"):
         read(data, 3)
+
+
+def test_a_long_tiff_is_not_walked_again_for_each_page(tmp_path, monkeypatch):
+    def write(*shades):
+        first, *rest = (Image.new("L", (8, 8), shade) for shade in shades)
+        first.save(tmp_path / "book.tif", save_all=True, append_images=rest)
+        return Source(tmp_path / "book.tif")
+
+    book, loads, load = write(*range(100)), [], TiffImagePlugin.ImageFileDirectory_v2.load
+    monkeypatch.setattr(
+        TiffImagePlugin.ImageFileDirectory_v2, "load", lambda *call: loads.append(load(*call))
+    )
+    assert [read_page(book, n).pixels[0, 0] for n in range(100, 0, -1)] == list(range(99, -1, -1))
+    assert len(loads) < 100 * 10
+    book = write(7, 8)
+    assert (count_pages(book), read_page(book, 2).pixels[0, 0]) == (2, 8)
 
 
 def test_a_phone_photo_with_a_depth_map_is_one_page(saved, colour):

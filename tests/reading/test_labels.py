@@ -44,8 +44,10 @@ def labels(folder, text):
         CLEAN.replace("b.png", HEADER + "b.png"),
         CLEAN.replace(",300,", ",3.000E+02,"),
         f"```csv\n{CLEAN}```\n",
+        CLEAN + "Total,2,,600,2,2,2\n",
+        CLEAN + ",,,,Grand Total,2,\n",
     ],
-    ids=range(18),
+    ids=range(20),
 )
 def test_every_way_of_saving_gives_the_same_sources(tmp_path, text):
     first = {"page": 2, "region": Region(1, 2, 30, 40), "dpi": 300, "writer": "007"}
@@ -53,6 +55,12 @@ def test_every_way_of_saving_gives_the_same_sources(tmp_path, text):
         Source(str(tmp_path / "scans/a.tif"), gender="female", handedness="left", **first),
         Source(str(tmp_path / "b.png"), writer="Zoë", gender="male", handedness="right"),
     ]
+
+
+def test_a_file_or_a_writer_may_be_called_total(tmp_path):
+    (tmp_path / "total").touch()
+    rows = labels(tmp_path, "writer,path\nTotal,a.png\n,total\nTotal,2\n")
+    assert [row.path for row in rows] == [str(tmp_path / "a.png"), str(tmp_path / "total")]
 
 
 @pytest.mark.parametrize(

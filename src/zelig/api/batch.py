@@ -16,6 +16,7 @@ from zelig.cores import one_blas_thread
 from zelig.errors import NoHandwritingError, PageError, TooLargeError, ZeligError
 from zelig.ink.finding import find_ink
 from zelig.ink.ink import Ink
+from zelig.reading.limits import MOST_SECONDS_A_PAGE
 from zelig.reading.page import Page, Region
 from zelig.reading.sources import Inputs as Inputs
 from zelig.reading.sources import Source, count_pages, find_sources, read_page
@@ -201,7 +202,8 @@ def _work(function: Callable[[Page], Value], task: Task) -> Done[Value] | Failed
 def _crashed(task: Task, error: PageError) -> Failed:
     if task.page_count is None:  # The file's other pages may be sound.
         with suppress(PageError):
-            task = replace(task, page_count=call_isolated(count_pages, task.source, Path.cwd()))
+            pages = call_isolated(count_pages, task.source, Path.cwd(), MOST_SECONDS_A_PAGE)
+            task = replace(task, page_count=pages)
     return _failed(task, error)
 
 

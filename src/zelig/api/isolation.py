@@ -1,10 +1,11 @@
-"""Calling a function in another process, so that a decoder's crash costs one page.
+"""Calling a function in another process, so that a decoder's crash or hang costs one page.
 
 Workers are fresh interpreters that talk over their standard streams. Unlike `multiprocessing`,
 this never imports the caller's script, is safe beside threads, and tells which call crashed.
 """
 
 import atexit
+import faulthandler
 import io
 import os
 import pickle
@@ -13,6 +14,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
@@ -43,7 +45,7 @@ _WORKER_ENVIRONMENT = {
 
 
 class CrashError(PageError):
-    """The process that worked on the page died, and so did a second one."""
+    """The process that worked on the page died, and so did a second one; or it hung."""
 
 
 class _Request(pickle.Pickler):
@@ -108,16 +110,23 @@ class _Worker:
 _idle: list[_Worker] = []
 
 
-def call_isolated(function: Callable[[Item], Value], item: Item, folder: Path) -> Value:
-    """`function(item)` in a worker process whose working directory is `folder`."""
-    request = _Request((function, item, folder))
+def call_isolated(
+    function: Callable[[Item], Value], item: Item, folder: Path, seconds: float | None = None
+) -> Value:
+    """`function(item)` in a worker whose working directory is `folder`, for at most `seconds`."""
+    request = _Request((function, item, folder, seconds))
     # The first worker may have been killed from outside, or have retired while idle.
     for hire in (_idle_or_new_worker, _Worker):
-        worker = hire()
+        worker, started = hire(), time.monotonic()
         try:
             reply = worker.ask(request)
         except (EOFError, OSError, pickle.UnpicklingError):
             worker.stop()
+            if seconds and time.monotonic() - started >= seconds:
+                raise CrashError(
+                    f"this page was given up after {seconds / 60:g} minutes: the file is damaged "
+                    "or too intricate; save it again as PNG or TIFF"
+                ) from None
             continue
         _idle.append(worker)
         value, error = pickle.loads(reply)
@@ -149,13 +158,17 @@ if hasattr(os, "register_at_fork"):
 
 def _answer(call: _Call) -> bytes:
     try:
-        function, item, folder = call.load()
+        function, item, folder, seconds = call.load()
+        if seconds:  # Its watchdog needs no interpreter lock, which a hanging decoder may hold.
+            faulthandler.dump_traceback_later(seconds, file=1, exit=True)
         # Another machine may lack the folder, and still share the files that absolute paths name.
         os.chdir(folder if folder.is_dir() else Path(sys.executable).anchor)
         return pickle.dumps((function(item), None), pickle.HIGHEST_PROTOCOL)
     except Exception as error:
         error.add_note(f"In the worker:\n{traceback.format_exc()}")
         return pickle.dumps((None, error))
+    finally:
+        faulthandler.cancel_dump_traceback_later()
 
 
 def _listen(stream: IO[bytes], requests: queue.SimpleQueue[tuple[bytes, _Attachments]]) -> None:

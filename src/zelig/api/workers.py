@@ -14,6 +14,7 @@ from typing import Any, Generic, TypeVar
 from zelig.api.isolation import CrashError, call_isolated
 from zelig.cores import count_cores
 from zelig.errors import MissingExtraError, UsageError, ZeligError
+from zelig.reading.limits import MOST_SECONDS_A_PAGE
 
 Item = TypeVar("Item")
 Value = TypeVar("Value")
@@ -53,7 +54,11 @@ class Pool:
         items: Iterable[Item | Ready[Value]],
         on_crash: Callable[[Item, CrashError], Value] | None = None,
     ) -> Iterator[Value]:
-        """`function` of each item, in order, reading only a few items ahead."""
+        """`function` of each item, in order, reading only a few items ahead.
+
+        `on_crash` is for calls that read one page, and gives them a page's time limit.
+        """
+        seconds = MOST_SECONDS_A_PAGE if on_crash else None
         items = iter(items)
         here = self.jobs == 0
         if self.jobs is None and self.client is None:
@@ -62,7 +67,7 @@ class Pool:
             items = chain(first, items)
         if here and self.client is None:
             return (item.value if isinstance(item, Ready) else function(item) for item in items)
-        return self._map_elsewhere(partial(_call, function, on_crash, Path.cwd()), items)
+        return self._map_elsewhere(partial(_call, function, on_crash, Path.cwd(), seconds), items)
 
     def _map_elsewhere(
         self, call: Callable[[Item], Value], items: Iterable[Item | Ready[Value]]
@@ -118,11 +123,12 @@ def _call(
     function: Callable[[Item], Value],
     on_crash: Callable[[Item, CrashError], Value] | None,
     folder: Path,
+    seconds: float | None,
     item: Item,
 ) -> Value:
     """Runs in a local thread or a Dask worker's, which only waits: so a crash harms neither."""
     try:
-        return call_isolated(function, item, folder)
+        return call_isolated(function, item, folder, seconds)
     except CrashError as error:
         if on_crash is None:
             raise

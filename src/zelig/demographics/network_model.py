@@ -15,6 +15,7 @@ from zelig.demographics.clips import cut_clips, line_strip, normalise
 from zelig.errors import ModelError
 from zelig.ink.ink import Ink
 from zelig.ink.lines import find_lines
+from zelig.ink.networks import open_session
 
 FACTS = "zelig.traits.network.1"
 INPUT = "clips"
@@ -57,12 +58,8 @@ def ink_strips(ink: Ink) -> list[Pixels]:
 
 
 def read_network_model(path: Path) -> NetworkModel:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # Pages are spread over processes.
     try:
-        session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        session = open_session(path)
     except Exception as error:  # ONNX Runtime's errors share no other base.
         raise ModelError(str(error)) from error
     facts = json.loads(session.get_modelmeta().custom_metadata_map[FACTS])

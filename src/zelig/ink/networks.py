@@ -1,6 +1,7 @@
 """Running the two small networks of the clean-up. Their card is models/cleanup.md."""
 
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -34,12 +35,16 @@ def run_network(name: str, pictures: Pixels) -> Floats:
     return np.asarray(_session(name).run(None, {"darkness": as_input(pictures)})[0])
 
 
-@cache
-def _session(name: str) -> Any:
+def open_session(path: Path) -> Any:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     # Pages are spread over processes, and come in too many sizes for buffers to be worth keeping.
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(MODELS / name, options, ["CPUExecutionProvider"])
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+
+@cache
+def _session(name: str) -> Any:
+    return open_session(MODELS / name)

@@ -4,8 +4,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from itertools import count
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import cv2
 import numpy as np
@@ -15,7 +14,8 @@ from zelig.arrays import Pixels
 from zelig.errors import UnreadableError, ZeligError
 from zelig.reading.colours import pixels_of_array, pixels_of_image
 from zelig.reading.formats import READABLE, format_of
-from zelig.reading.limits import MOST_PIXELS, check_page_count, check_size, too_many_pixels
+from zelig.reading.frames import count_page_frames, seek_page, tiff_tag
+from zelig.reading.limits import MOST_PIXELS, check_size, too_many_pixels
 from zelig.reading.resolution import credible_dpi, with_square_pixels
 
 # Pillow's own guard is global, and by default refuses a 200-megapixel scan.
@@ -23,22 +23,17 @@ if Image.MAX_IMAGE_PIXELS is not None:
     Image.MAX_IMAGE_PIXELS = max(Image.MAX_IMAGE_PIXELS, MOST_PIXELS)
 
 _TAG = ExifTags.Base
-_THUMBNAIL_OR_MASK = 0b101
 
 
 def count_image_pages(file: BinaryIO) -> int:
     with _opened(file) as image:
-        return sum(1 for _ in _page_frames(image))
+        return count_page_frames(image, file)
 
 
 def read_image_page(file: BinaryIO, number: int) -> tuple[Pixels, float | None]:
     """A page's pixels and credible resolution. Raises IndexError past the last page."""
     with _opened(file) as image:
-        frames = enumerate(_page_frames(image), start=1)
-        frame = next((frame for page, frame in frames if page == number), None)
-        if frame is not None:
-            if isinstance(frame, Exception):
-                raise frame
+        if (frame := seek_page(image, file, number)) is not None:
             check_size(*image.size)
             return _as_shown(image, file, frame)
     raise IndexError(number)
@@ -91,40 +86,16 @@ def _register_heif() -> None:
     pillow_heif.register_heif_opener()
 
 
-def _page_frames(image: Image.Image) -> Iterator[int | Exception]:
-    """Seek to each frame that is a page. One that cannot be reached is the last, as its error."""
-    # A photo's further frames are depth maps and previews.
-    if image.format not in ("TIFF", "GIF", "WEBP", "PNG"):
-        yield 0
-        return
-    for frame in count():
-        check_page_count(frame)
-        try:
-            image.seek(frame)
-        except EOFError:
-            return
-        except Exception as error:
-            yield error
-            return
-        check_size(*image.size)
-        if not (frame and _tiff_tag(image, _TAG.NewSubfileType, 0) & _THUMBNAIL_OR_MASK):
-            yield frame
-
-
-def _tiff_tag(image: Image.Image, tag: int, default: Any) -> Any:
-    return getattr(image, "tag_v2", {}).get(tag, default)
-
-
 def _as_shown(image: Image.Image, file: BinaryIO | None, frame: int) -> tuple[Pixels, float | None]:
     # Pillow turns a TIFF as it loads it, and then forgets that it did.
-    tiff_orientation = _tiff_tag(image, _TAG.Orientation, 1)
+    tiff_orientation = tiff_tag(image, _TAG.Orientation, 1)
     if file is not None and _suits_opencv(image):
         pixels = _decode_with_opencv(file, frame)
         orientation = 1 if image.format == "TIFF" else _orientation(image)
     else:
         pixels = pixels_of_image(image)
         orientation = _orientation(image)
-    white_is_zero = _tiff_tag(image, _TAG.PhotometricInterpretation, 1) == 0
+    white_is_zero = tiff_tag(image, _TAG.PhotometricInterpretation, 1) == 0
     if white_is_zero and image.mode.startswith("I;16"):
         pixels = 255 - pixels
     pixels = _upright(pixels, orientation)
@@ -143,7 +114,7 @@ def _suits_opencv(image: Image.Image) -> bool:
         return not getattr(image, "is_animated", False)
     if image.format not in ("PNG", "TIFF") or image.mode not in ("RGB", "RGBA"):
         return False
-    interleaved = _tiff_tag(image, _TAG.PlanarConfiguration, 1) == 1
+    interleaved = tiff_tag(image, _TAG.PlanarConfiguration, 1) == 1
     return interleaved and any(";16" in str(tile.args) for tile in getattr(image, "tile", ()))
 
 

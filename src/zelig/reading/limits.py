@@ -1,10 +1,11 @@
-"""The largest inputs that are read. Each is checked before anything is decoded."""
+"""The largest inputs that are read. Sizes are checked before anything is decoded."""
 
 from zelig.errors import TooLargeError
 
 MOST_PIXELS = 300_000_000
 LONGEST_SIDE = 65_535
 MOST_PAGES = 10_000
+MOST_SECONDS_A_PAGE = 600
 MOST_XML_BYTES = 32_000_000
 MOST_TABLE_BYTES = 500_000_000
 

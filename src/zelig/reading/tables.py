@@ -13,6 +13,7 @@ from zelig.reading.limits import MOST_TABLE_BYTES
 
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_LINES = 50
+_TOTAL = re.compile(r"(grand |sub)?totals?:?", re.IGNORECASE)
 _BLANKS = " \t\r\n\u00a0\u200b\ufeff"
 
 
@@ -53,6 +54,8 @@ def read_table(
                 continue
             if cells == ["```"]:  # The end of a table pasted from Markdown.
                 continue
+            if _is_total(table, cells, names, required[0]):
+                continue
             named = zip(names, cells, strict=False)
             row = Row(table, line, {name: cell for name, cell in named if cell and name in wanted})
             if any(cells[len(names) :]):
@@ -69,6 +72,15 @@ def read_table(
     if not rows:
         raise TableError(f"{table} has no rows under its header")
     return rows
+
+
+def _is_total(table: Path, cells: Sequence[str], names: Sequence[str], file_column: str) -> bool:
+    """A spreadsheet's row of sums begins with that word, and names no file."""
+    if not _TOTAL.fullmatch(next(filter(None, cells))):
+        return False
+    file = dict(zip(names, cells, strict=False)).get(file_column, "")
+    counts = not file or file.isdecimal() or _TOTAL.fullmatch(file)
+    return bool(counts) and not (file and os.path.lexists(table.parent / file))
 
 
 def _text_of(table: Path) -> str:
