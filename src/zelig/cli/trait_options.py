@@ -1,5 +1,6 @@
 """What the commands that train and measure models of gender and handedness share."""
 
+import os
 from collections.abc import Iterable
 from importlib.util import find_spec
 from typing import Annotated
@@ -29,6 +30,8 @@ _HEADLINES = ("accuracy", "balanced_accuracy", "f1_macro", "auc", "calibration_e
 def require_torch() -> None:
     if not find_spec("torch"):
         raise MissingExtraError("training a network needs PyTorch: pip install 'zelig[train]'")
+    # Without huge pages, up to a third of a processor's training time goes on page faults.
+    os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
 
 
 def read_sets(
