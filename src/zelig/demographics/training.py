@@ -54,14 +54,18 @@ def train_network(
         return run
     trainer = _Trainer(task, run)
     wall, cpu = time.monotonic() - run.seconds, time.process_time() - run.cpu_seconds
+
+    def spent_now() -> bool:
+        run.seconds, run.cpu_seconds = agreed(time.monotonic() - wall), time.process_time() - cpu
+        return _spent(run, budget)
+
     saved_at, done = run.seconds, False
     while not done:
         checks_before = run.clips // budget.check_every
         trainer.step()
-        run.seconds, run.cpu_seconds = agreed(time.monotonic() - wall), time.process_time() - cpu
-        if _spent(run, budget) or run.clips // budget.check_every > checks_before:
+        if spent_now() or run.clips // budget.check_every > checks_before:
             trainer.check(budget.check_clips)
-        done = _spent(run, budget)
+            done = spent_now()
         if done or run.seconds - saved_at > _SECONDS_BETWEEN_SAVES:
             trainer.save()
             saved_at = run.seconds
