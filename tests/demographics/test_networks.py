@@ -9,7 +9,9 @@ import pytest
 torch = pytest.importorskip("torch")
 
 from zelig.demographics.augmentation import augment  # noqa: E402
+from zelig.demographics.calibration import Calibration  # noqa: E402
 from zelig.demographics.checkpoints import load_run  # noqa: E402
+from zelig.demographics.export import export_network  # noqa: E402
 from zelig.demographics.models import load_model  # noqa: E402
 from zelig.demographics.networks import build_network, frozen_modules  # noqa: E402
 from zelig.demographics.recipes import (  # noqa: E402
@@ -101,6 +103,15 @@ def test_transfer_trains_only_the_dense_layers_and_the_last_convolution(
             assert torch.equal(before, tuned.latest[name]), name
         elif name.endswith("weight"):
             assert not torch.equal(before, tuned.latest[name]), name
+
+
+def test_no_clip_scores_high_enough_to_outvote_a_page(clips, tmp_path):
+    network = best_network(train(clips, tmp_path / "run", small("iam"), 8))
+    network[-1].weight.data *= 1e4
+    few = clips.sample(5)
+    assert np.abs(score_clips(network, few)).max() == 7
+    export_network(network, "gender", Calibration(1, 0, 0), (), tmp_path / "model.onnx")
+    assert np.abs(load_model(tmp_path / "model.onnx").run(few.pixels(np.arange(5)))).max() == 7
 
 
 def test_a_resumed_run_takes_the_same_steps(clips, tmp_path):

@@ -18,6 +18,9 @@ STRIDE = 160
 """The paper gives no stride. This one yields its four clips a line on IAM-OnDB."""
 LETTERS_PER_CLIP = 7
 """Roughly how many new letters each step of the window brings."""
+MOST_LOG_ODDS = 7.0
+"""What one clip can say. Batch normalisation magnifies a unit that hardly ever fires, so a rare
+clip scores in the hundreds, and would outvote its page or decide which check was best."""
 
 _Clips = TypeVar("_Clips", Floats, "Tensor")
 

@@ -11,7 +11,7 @@ import numpy as np
 from zelig.arrays import Floats, Pixels
 from zelig.demographics.calibration import Calibration
 from zelig.demographics.classes import Trait
-from zelig.demographics.clips import cut_clips, line_strip, normalise
+from zelig.demographics.clips import MOST_LOG_ODDS, cut_clips, line_strip, normalise
 from zelig.errors import ModelError
 from zelig.ink.ink import Ink
 from zelig.ink.lines import find_lines
@@ -34,7 +34,8 @@ class NetworkModel:
         """The network's log odds (n, 1) for clips (n, 80, 320)."""
         ready = normalise(clips.astype(np.float32, order="C"))
         batches = np.array_split(ready, math.ceil(len(clips) / _CLIPS_AT_ONCE))
-        return np.concatenate([self.session.run(None, {INPUT: batch})[0] for batch in batches])
+        scores = [self.session.run(None, {INPUT: batch})[0] for batch in batches]
+        return np.asarray(np.concatenate(scores).clip(-MOST_LOG_ODDS, MOST_LOG_ODDS))
 
     def describe(self, ink: Ink) -> Floats:
         clips = [clip for strip in ink_strips(ink) for clip in cut_clips(strip)]

@@ -15,7 +15,7 @@ from torch import nn
 from zelig.arrays import Floats, Integers
 from zelig.demographics.augmentation import augment
 from zelig.demographics.checkpoints import Check, Run, Weights, load_run, save_run
-from zelig.demographics.clips import normalise
+from zelig.demographics.clips import MOST_LOG_ODDS, normalise
 from zelig.demographics.corpus import ClipSet
 from zelig.demographics.devices import (
     agreed,
@@ -81,7 +81,8 @@ def best_network(run: Run) -> nn.Sequential:
 def score_clips(network: nn.Sequential, clips: ClipSet) -> Floats:
     """The log odds of class 1 for each clip."""
     network.eval()
-    return _score_batches(network, clips, np.arange(len(clips))).cpu().numpy()
+    log_odds = _score_batches(network, clips, np.arange(len(clips)))
+    return log_odds.clamp(-MOST_LOG_ODDS, MOST_LOG_ODDS).cpu().numpy()
 
 
 def weighted_loss(
