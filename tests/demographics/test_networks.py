@@ -11,6 +11,7 @@ torch = pytest.importorskip("torch")
 from zelig.demographics.augmentation import augment  # noqa: E402
 from zelig.demographics.calibration import Calibration  # noqa: E402
 from zelig.demographics.checkpoints import load_run  # noqa: E402
+from zelig.demographics.clips import normalise  # noqa: E402
 from zelig.demographics.export import export_network  # noqa: E402
 from zelig.demographics.models import load_model  # noqa: E402
 from zelig.demographics.networks import build_network, frozen_modules  # noqa: E402
@@ -133,11 +134,10 @@ def test_the_exported_model_agrees_with_pytorch(architecture, labelled, clips, t
     )
     assert run.status == 0, run.err
     assert {row["level"] for row in run.rows} == {"clip", "line", "writer"}
-    few = clips.sample(5)
-    network = best_network(load_run(tmp_path / "model.onnx.checkpoint"))
-    expected = score_clips(network, few)
-    # Mixed precision, where the processor has it, rounds to about two decimals.
-    assert load_model(out).run(few.pixels(np.arange(5)))[:, 0] == pytest.approx(expected, abs=0.03)
+    pixels = clips.sample(5).pixels(np.arange(5))
+    network = best_network(load_run(tmp_path / "model.onnx.checkpoint")).cpu()
+    expected = network(normalise(torch.from_numpy(pixels).float())).detach().numpy()
+    assert load_model(out).run(pixels) == pytest.approx(expected, abs=1e-3)
     assert np.ptp(expected) > 0.1
 
     if architecture == "iam":
