@@ -58,7 +58,6 @@ class Pool:
 
         `on_crash` is for calls that read one page, and gives them a page's time limit.
         """
-        seconds = MOST_SECONDS_A_PAGE if on_crash else None
         items = iter(items)
         here = self.jobs == 0
         if self.jobs is None and self.client is None:
@@ -67,7 +66,7 @@ class Pool:
             items = chain(first, items)
         if here and self.client is None:
             return (item.value if isinstance(item, Ready) else function(item) for item in items)
-        return self._map_elsewhere(partial(_call, function, on_crash, Path.cwd(), seconds), items)
+        return self._map_elsewhere(partial(_call, function, on_crash, Path.cwd()), items)
 
     def _map_elsewhere(
         self, call: Callable[[Item], Value], items: Iterable[Item | Ready[Value]]
@@ -123,12 +122,11 @@ def _call(
     function: Callable[[Item], Value],
     on_crash: Callable[[Item, CrashError], Value] | None,
     folder: Path,
-    seconds: float | None,
     item: Item,
 ) -> Value:
     """Runs in a local thread or a Dask worker's, which only waits: so a crash harms neither."""
     try:
-        return call_isolated(function, item, folder, seconds)
+        return call_isolated(function, item, folder, MOST_SECONDS_A_PAGE if on_crash else None)
     except CrashError as error:
         if on_crash is None:
             raise

@@ -54,10 +54,10 @@ def read_table(
                 continue
             if cells == ["```"]:  # The end of a table pasted from Markdown.
                 continue
-            if _is_total(table, cells, names, required[0]):
-                continue
             named = zip(names, cells, strict=False)
             row = Row(table, line, {name: cell for name, cell in named if cell and name in wanted})
+            if _is_total(table, cells, row.cells.get(required[0], "")):
+                continue
             if any(cells[len(names) :]):
                 raise row.error(
                     f"it has more cells than the header; quote any cell that holds {delimiter!r}"
@@ -74,11 +74,10 @@ def read_table(
     return rows
 
 
-def _is_total(table: Path, cells: Sequence[str], names: Sequence[str], file_column: str) -> bool:
+def _is_total(table: Path, cells: Sequence[str], file: str) -> bool:
     """A spreadsheet's row of sums begins with that word, and names no file."""
     if not _TOTAL.fullmatch(next(filter(None, cells))):
         return False
-    file = dict(zip(names, cells, strict=False)).get(file_column, "")
     counts = not file or file.isdecimal() or _TOTAL.fullmatch(file)
     return bool(counts) and not (file and os.path.lexists(table.parent / file))
 
